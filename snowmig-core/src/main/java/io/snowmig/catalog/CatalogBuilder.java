@@ -12,9 +12,11 @@ import io.snowmig.tree.TableElement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,8 @@ public final class CatalogBuilder {
     private final Map<FileState.Key, Versions> versions = new LinkedHashMap<>();
     private final Map<ObjectName, TableDraft> drafts = new LinkedHashMap<>();
 
+    private final IdentityHashMap<Statement, List<References.Reference>> surveyed = new IdentityHashMap<>();
+
     private CatalogBuilder(Databases databases) {
         this.databases = databases;
         this.types = new Types(declaredTypes, databases);
@@ -49,6 +53,7 @@ public final class CatalogBuilder {
         CatalogBuilder builder =
                 new CatalogBuilder(new Databases(scripts, collation, Exported.soleDatabase(export, scripts), placing));
         builder.findings.addAll(placing);
+        scripts.forEach(script -> builder.surveyed.putAll(script.references()));
         builder.gather(scripts.stream()
                 .map(script -> new FileState(script, builder.databases))
                 .toList());
@@ -63,6 +68,9 @@ public final class CatalogBuilder {
         builder.addSelected();
         builder.addHistories();
         builder.buildTables();
+        // The catalog keeps its builder.
+        builder.surveyed.clear();
+        builder.versions.clear();
         return new EstateCatalog(builder);
     }
 
@@ -98,7 +106,8 @@ public final class CatalogBuilder {
         List<Finding> faults = each.faults().isEmpty() ? each.conflicts(types) : each.faults();
         definingDatabases.add(name.database());
         if (kind != ObjectKind.TABLE && kind != ObjectKind.TYPE) {
-            references.put(name, References.of(statement));
+            references.put(
+                    name, Objects.requireNonNullElseGet(surveyed.get(statement), () -> References.of(statement)));
         }
         if (!faults.isEmpty()) {
             into.put(name, new Definition.Broken(name, kind, faults, statement.span()));

@@ -7,6 +7,7 @@ import io.snowmig.read.SystemCall;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Statement;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  * The steps of one script that bear on the catalog.
  *
  * @param written the tables that the script itself writes
+ * @param references the names that each of its modules uses
  */
-public record Declarations(Script script, List<Step> steps, Set<Written> written) {
+public record Declarations(
+        Script script,
+        List<Step> steps,
+        Set<Written> written,
+        IdentityHashMap<Statement, List<References.Reference>> references) {
     /** A name as the script spells it, and the database of the USE before it. */
     public record Written(@Nullable String database, List<String> name) {}
 

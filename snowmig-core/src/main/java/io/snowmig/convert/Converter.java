@@ -10,7 +10,6 @@ import io.snowmig.layer.ModelNames;
 import io.snowmig.layer.SourceNames;
 import io.snowmig.project.DbtProject;
 import io.snowmig.project.ProjectFiles;
-import io.snowmig.project.ProjectWriter;
 import io.snowmig.result.Conversion;
 import io.snowmig.result.Details;
 import io.snowmig.result.Listing;
@@ -32,14 +31,9 @@ public final class Converter {
 
     /** Writes the project, warns of each refused object, and accounts for every object in scope. */
     public static Conversion convert(Catalog catalog, List<Definition> scope, ConvertSettings settings, Log log) {
-        return write(catalog, scope, settings, log).conversion();
-    }
-
-    /** As {@link #convert}, for a caller that wants the details too. */
-    public static Draft write(Catalog catalog, List<Definition> scope, ConvertSettings settings, Log log) {
         Draft draft = draft(catalog, scope, settings, log);
-        ProjectWriter.write(settings.project(), draft.project(), draft.files(), draft.editable(), draft.names(), log);
-        return draft;
+        draft.write(settings.project(), log);
+        return draft.conversion();
     }
 
     /** Does all but write. The project's folder need not exist. */

@@ -1,9 +1,12 @@
 package io.snowmig.convert;
 
+import io.snowmig.diagnostic.Log;
 import io.snowmig.layer.RecordedName;
 import io.snowmig.project.DbtProject;
+import io.snowmig.project.ProjectWriter;
 import io.snowmig.result.Conversion;
 import io.snowmig.result.Details;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -20,4 +23,9 @@ public record Draft(
         DbtProject project,
         Map<String, String> files,
         Map<String, String> editable,
-        List<RecordedName> names) {}
+        List<RecordedName> names) {
+    /** Brings the project up to date, and returns the path of each file in it that snowmig has written. */
+    public List<String> write(Path folder, Log log) {
+        return ProjectWriter.write(folder, project, files, editable, names, log);
+    }
+}

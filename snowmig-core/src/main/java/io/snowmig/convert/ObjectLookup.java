@@ -19,10 +19,16 @@ final class ObjectLookup {
     private static final Pattern QUOTES = Pattern.compile("[\\[\\]\"]");
 
     private final Catalog catalog;
+    private final Predicate<Definition> wanted;
     private final Map<String, List<Definition>> bySpelling = new HashMap<>();
 
     ObjectLookup(Catalog catalog, Predicate<Definition> wanted) {
         this.catalog = catalog;
+        this.wanted = wanted;
+    }
+
+    /** Most conversions look nothing up. */
+    private void index() {
         for (Definition definition : catalog.objects()) {
             if (wanted.test(definition)) {
                 ObjectName name = definition.name();
@@ -42,6 +48,9 @@ final class ObjectLookup {
 
     /** @param file where the name was written */
     Optional<Definition> find(String name, Path file) {
+        if (bySpelling.isEmpty()) {
+            index();
+        }
         List<Definition> found = bySpelling.getOrDefault(simplified(name), List.of());
         if (found.size() > 1) {
             throw new SnowmigException(file + ": " + name + " could be "

@@ -33,7 +33,7 @@ public final class SourceFile {
     }
 
     public int line(int offset) {
-        return firstLine + lineIndex(offset);
+        return firstLine + (offset == 0 ? 0 : lineIndex(offset));
     }
 
     public int column(int offset) {

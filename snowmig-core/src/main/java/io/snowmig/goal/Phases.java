@@ -11,8 +11,8 @@ import io.snowmig.deploy.SourceLanding;
 import io.snowmig.diagnostic.Log;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.inventory.Inventory;
-import io.snowmig.project.Ledger;
 import io.snowmig.result.Conversion;
+import io.snowmig.result.Details;
 import io.snowmig.run.Phase;
 import io.snowmig.run.ProjectLock;
 import io.snowmig.run.ResultFiles;
@@ -55,15 +55,17 @@ record Phases(Request request, Run run, Source source, Tools tools) {
                 .withBaselines(source.baselines())
                 .withRowCounts(source.estate()::knownRows);
         List<Definition> scope = source.scope();
-        Draft draft = tools.watch(
+        record Written(Conversion conversion, Details details, List<String> files) {}
+        Written written = tools.watch(
                 Phase.CONVERT.goal(),
                 scope.size(),
-                () -> ProjectLock.during(
-                        settings.project(),
-                        () -> Converter.write(source.estate().catalog(), scope, settings, log())));
-        run.converted(Ledger.written(settings.project()));
-        ResultFiles.writeJson(run.workspace().details(), draft.details());
-        step.finish(draft.conversion());
+                () -> ProjectLock.during(settings.project(), () -> {
+                    Draft draft = Converter.draft(source.estate().catalog(), scope, settings, log());
+                    return new Written(draft.conversion(), draft.details(), draft.write(settings.project(), log()));
+                }));
+        run.converted(written.files());
+        ResultFiles.writeJson(run.workspace().details(), written.details());
+        step.finish(written.conversion());
     }
 
     Verifier.Verified verifyCompile() {

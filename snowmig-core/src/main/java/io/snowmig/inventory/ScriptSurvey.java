@@ -1,6 +1,7 @@
 package io.snowmig.inventory;
 
 import io.snowmig.catalog.Declarations;
+import io.snowmig.catalog.References;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.read.DottedName;
@@ -15,6 +16,7 @@ import io.snowmig.tree.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,6 +48,7 @@ final class ScriptSurvey {
     private final List<Step> steps = new ArrayList<>();
     private final Set<Declarations.Written> written = new HashSet<>();
     private final Map<Declarations.Written, Count> open = new HashMap<>();
+    private final IdentityHashMap<Statement, List<References.Reference>> references = new IdentityHashMap<>(2);
     private boolean changesRows;
 
     ScriptSurvey(SourceTree tree, Script script, ServedScripts.@Nullable Obstacle obstacle) {
@@ -61,7 +64,7 @@ final class ScriptSurvey {
     }
 
     Declarations declarations() {
-        return new Declarations(script, steps, written);
+        return new Declarations(script, steps, written, references);
     }
 
     /** Whether it has a statement that may change the rows of a table. */
@@ -73,7 +76,7 @@ final class ScriptSurvey {
         Statement statement = step.statement();
         boolean declares = Declarations.isRelevant(statement);
         if (declares) {
-            steps.add(step);
+            keep(step);
         }
         changesRows |= statement instanceof Dml.SelectRows select
                 ? declares && !select.into().isEmpty()
@@ -90,6 +93,14 @@ final class ScriptSurvey {
         } else if (!counts.isEmpty()) {
             count(step, Seed.clearedTable(statement), true, 0);
         }
+    }
+
+    private void keep(Step step) {
+        Statement kept = step.statement() instanceof Ddl.View view ? view.released() : step.statement();
+        if (kept instanceof Ddl.Module) {
+            references.put(kept, References.of(step.statement()));
+        }
+        steps.add(new Step(kept, step.session(), step.branches(), step.batch(), step.comments(), step.faults()));
     }
 
     private void count(Step step, List<String> name, boolean cleared, int rows) {

@@ -65,9 +65,8 @@ public final class ModelNames {
                 continue;
             }
             unnamed.add(definition);
-            String wanted = candidate(definition, Qualifier.NONE);
-            if (foreignNames.contains(folded(wanted))) {
-                clashes.add(wanted);
+            if (!foreignNames.isEmpty() && foreignNames.contains(folded(candidate(definition, Qualifier.NONE)))) {
+                clashes.add(candidate(definition, Qualifier.NONE));
             }
         }
         for (Qualifier qualifier : Qualifier.values()) {
@@ -154,17 +153,19 @@ public final class ModelNames {
 
     /** Names the objects that are alone in wanting a free name, and returns the others. */
     private List<Definition> assignDistinct(List<Definition> definitions, Qualifier qualifier) {
-        Map<String, List<Definition>> rivals = new LinkedHashMap<>();
+        record Wish(Definition definition, String model) {}
+        Map<String, List<Wish>> rivals = new LinkedHashMap<>();
         for (Definition definition : definitions) {
-            rivals.computeIfAbsent(folded(candidate(definition, qualifier)), key -> new ArrayList<>())
-                    .add(definition);
+            Wish wish = new Wish(definition, candidate(definition, qualifier));
+            rivals.computeIfAbsent(folded(wish.model()), key -> new ArrayList<>(1))
+                    .add(wish);
         }
         List<Definition> left = new ArrayList<>();
         rivals.forEach((name, group) -> {
             if (group.size() == 1 && taken.add(name)) {
-                assign(group.get(0), candidate(group.get(0), qualifier));
+                assign(group.get(0).definition(), group.get(0).model());
             } else {
-                left.addAll(group);
+                group.forEach(wish -> left.add(wish.definition()));
             }
         });
         return left;

@@ -154,7 +154,7 @@ final class Definitions {
         }
         if (element instanceof Ddl.View view && view.name().size() == 1) {
             return new Ddl.View(
-                    view.verb(), List.of(schema, view.name().get(0)), view.columns(), view.query(), view.span());
+                    view.verb(), List.of(schema, view.name().get(0)), view.columns(), view.body(), view.span());
         }
         return element;
     }

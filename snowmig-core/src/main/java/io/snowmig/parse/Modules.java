@@ -1,10 +1,12 @@
 package io.snowmig.parse;
 
+import io.snowmig.diagnostic.Span;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Query;
+import io.snowmig.tree.Reread;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.TypeName;
 import java.util.ArrayList;
@@ -64,9 +66,13 @@ final class Modules {
             options();
         }
         in.expect("AS");
+        int start = in.start();
         Query query = grammar.queries.nested();
+        Span text = in.since(start);
+        boolean quotedIdentifier = in.quotedIdentifier();
         in.accept("WITH", "CHECK", "OPTION");
-        return new Ddl.View(header.verb(), header.name(), columns, query, in.since(header.start()));
+        Reread<Query> body = new Reread<>(query, () -> Parser.viewQuery(text, quotedIdentifier));
+        return new Ddl.View(header.verb(), header.name(), columns, body, in.since(header.start()));
     }
 
     private Statement procedure(Header header) {

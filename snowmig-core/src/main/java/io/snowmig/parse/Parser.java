@@ -65,6 +65,12 @@ public final class Parser {
         return guarded(in, () -> new Script(new Commands(in, new Grammar(in)).all(), in.names()));
     }
 
+    /** Reads again what was once read as the query of a view. */
+    static Query viewQuery(Span text, boolean quotedIdentifier) {
+        Tokens in = new Tokens(text, Dialect.TSQL, quotedIdentifier, comment -> {});
+        return guarded(in, new Grammar(in).queries::nested);
+    }
+
     private static <T> T whole(String text, Dialect dialect, Function<Grammar, T> rule) {
         Tokens in = new Tokens(new Span(new SourceFile("", text), 0, text.length()), dialect, true, comment -> {});
         T result = guarded(in, () -> rule.apply(new Grammar(in)));

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.layer.PlainNames;
 import io.snowmig.layer.RecordedName;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -47,15 +48,18 @@ public record Ledger(
     /** Every file of the project that snowmig wrote, this record among them. */
     public static List<String> written(Path project) {
         try {
-            Ledger ledger = read(project);
-            return Stream.of(ledger.paths(), ledger.seeded, Set.of(FILE))
-                    .flatMap(Set::stream)
-                    .distinct()
-                    .sorted()
-                    .toList();
+            return read(project).written();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    List<String> written() {
+        return Stream.of(files.keySet(), pending.keySet(), seeded, Set.of(FILE))
+                .flatMap(Set::stream)
+                .sorted()
+                .distinct()
+                .toList();
     }
 
     /** The generated files that another version of the record lists. */
@@ -116,15 +120,12 @@ public record Ledger(
         return paths;
     }
 
-    String text() {
-        try {
-            DefaultIndenter lines = new DefaultIndenter("  ", "\n");
-            return JSON.writer(new DefaultPrettyPrinter().withObjectIndenter(lines))
-                            .writeValueAsString(this)
-                    + "\n";
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+    byte[] json() throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        JSON.writer(new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n")))
+                .writeValue(out, this);
+        out.write('\n');
+        return out.toByteArray();
     }
 
     /** Files are written and removed on this record's word, so it may name none outside the project. */

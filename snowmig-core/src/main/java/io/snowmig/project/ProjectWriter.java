@@ -13,8 +13,11 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +47,7 @@ public final class ProjectWriter {
     private final Set<String> seeded;
 
     private final Set<String> edited = new TreeSet<>();
+    private final Map<String, Boolean> newFolders = new HashMap<>();
     private final Charset charset;
 
     private ProjectWriter(Path root, Ledger ledger, Charset charset, Log log) {
@@ -55,10 +59,12 @@ public final class ProjectWriter {
     }
 
     /**
+     * Returns the path of every file in the project that snowmig has written, now or earlier.
+     *
      * @param project as it was read from {@code folder}
      * @param editable files that the user is meant to edit, whose text already holds those edits
      */
-    public static void write(
+    public static List<String> write(
             Path folder,
             DbtProject project,
             Map<String, String> files,
@@ -72,7 +78,7 @@ public final class ProjectWriter {
                 writer.seeded.add(file.getKey());
             }
             writer.createIfMissing();
-            writer.update(files, names);
+            return writer.update(files, names).written();
         } catch (IOException e) {
             throw unwritable(folder, e);
         }
@@ -100,7 +106,7 @@ public final class ProjectWriter {
                 e);
     }
 
-    private void update(Map<String, String> files, List<RecordedName> names) throws IOException {
+    private Ledger update(Map<String, String> files, List<RecordedName> names) throws IOException {
         for (String folder : Stream.concat(
                         Stream.of(""), ledger.pending().keySet().stream().map(FilenameUtils::getPath))
                 .distinct()
@@ -124,17 +130,50 @@ public final class ProjectWriter {
         if (!pending.isEmpty()) {
             record(names, pending);
         }
-        for (Map.Entry<String, String> file : toWrite.entrySet()) {
-            replace(file.getKey(), file.getValue());
-        }
+        writeAll();
         for (String path : toRemove) {
             Files.delete(root.resolve(path));
             hashes.remove(path);
         }
         hashes.putAll(pending);
-        record(names, Map.of());
+        Ledger finished = record(names, Map.of());
         log.info("dbt project " + root + ": " + toWrite.size() + " of " + files.size() + " files written, "
                 + toRemove.size() + " removed.");
+        return finished;
+    }
+
+    /** A new folder is moved into place with its files in it, which takes half the time of moving each. */
+    private void writeAll() throws IOException {
+        Map<String, Map<String, String>> inNewFolders = new LinkedHashMap<>();
+        for (Map.Entry<String, String> file : toWrite.entrySet()) {
+            if (isInNewFolder(file.getKey())) {
+                inNewFolders
+                        .computeIfAbsent(topFolder(file.getKey()), folder -> new LinkedHashMap<>())
+                        .put(file.getKey().substring(file.getKey().indexOf('/') + 1), file.getValue());
+            } else {
+                writeFolders(inNewFolders);
+                replace(file.getKey(), file.getValue());
+            }
+        }
+        writeFolders(inNewFolders);
+    }
+
+    private void writeFolders(Map<String, Map<String, String>> folders) throws IOException {
+        for (Map.Entry<String, Map<String, String>> folder : folders.entrySet()) {
+            WholeFiles.writeFolder(root.resolve(folder.getKey()), folder.getValue(), charset);
+            newFolders.put(folder.getKey(), false);
+        }
+        folders.clear();
+    }
+
+    private boolean isInNewFolder(String path) {
+        return newFolders.computeIfAbsent(
+                topFolder(path),
+                folder -> !folder.isEmpty() && Files.notExists(root.resolve(folder), LinkOption.NOFOLLOW_LINKS));
+    }
+
+    private static String topFolder(String path) {
+        return path.substring(0, Math.max(0, path.indexOf('/')));
     }
 
     /** These files are the user's from then on. dbt_project.yml comes last, as it marks the project as made. */
@@ -168,7 +207,7 @@ public final class ProjectWriter {
     }
 
     private void planWrite(String path, String text) throws IOException {
-        String present = read(path);
+        String present = isInNewFolder(path) ? null : read(path);
         if (present == null) {
             toWrite.put(path, text);
             return;
@@ -201,11 +240,16 @@ public final class ProjectWriter {
         }
     }
 
-    private void record(List<RecordedName> names, Map<String, String> pending) throws IOException {
-        String text = new Ledger(Ledger.FORMAT_VERSION, names, hashes, pending, seeded).text();
-        if (!text.equals(read(Ledger.FILE))) {
-            replace(Ledger.FILE, text);
+    private Ledger record(List<RecordedName> names, Map<String, String> pending) throws IOException {
+        Ledger next = new Ledger(Ledger.FORMAT_VERSION, names, hashes, pending, seeded);
+        byte[] json = next.json();
+        Path file = root.resolve(Ledger.FILE);
+        if (!Files.isRegularFile(file)
+                || Files.size(file) != json.length
+                || !Arrays.equals(Files.readAllBytes(file), json)) {
+            WholeFiles.write(file, out -> out.write(json));
         }
+        return next;
     }
 
     private static String diffPath(String path) {
@@ -229,7 +273,6 @@ public final class ProjectWriter {
     }
 
     private void replace(String path, String text) throws IOException {
-        WholeFiles.write(
-                root.resolve(path), out -> out.write(text.getBytes(path.equals(Ledger.FILE) ? UTF_8 : charset)));
+        WholeFiles.write(root.resolve(path), out -> out.write(text.getBytes(charset)));
     }
 }

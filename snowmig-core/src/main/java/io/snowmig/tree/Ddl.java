@@ -40,7 +40,16 @@ public sealed interface Ddl extends Statement {
         List<String> name();
     }
 
-    record View(Verb verb, List<String> name, List<String> columns, Query query, Span span) implements Module {}
+    record View(Verb verb, List<String> name, List<String> columns, Reread<Query> body, Span span) implements Module {
+        public Query query() {
+            return body.get();
+        }
+
+        /** The same view, holding only its text. */
+        public View released() {
+            return new View(verb, name, columns, body.released(), span);
+        }
+    }
 
     record Procedure(Verb verb, List<String> name, List<Parameter> parameters, List<Statement> body, Span span)
             implements Module {}

@@ -1,10 +1,9 @@
 package io.snowmig.tree;
 
 import io.snowmig.diagnostic.Span;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a tree. A subclass overrides the nodes that it changes, and calls {@code super} to go on into them. */
@@ -17,7 +16,7 @@ public class Rewriter {
 
     public Query query(Query query) {
         return new Query(
-                map(query.with(), cte -> cte.with(query(cte.query()))),
+                changed(query.with(), (self, cte) -> cte.with(self.query(cte.query()))),
                 body(query.body()),
                 order(query.orderBy()),
                 optional(query.offset()),
@@ -45,7 +44,7 @@ public class Rewriter {
         return new Select(
                 select.distinct(),
                 top == null ? null : new Select.Top(expr(top.count()), top.percent(), top.withTies()),
-                changed(select.items(), item -> item.with(expr(item.expr()))),
+                changed(select.items(), (self, item) -> item.with(self.expr(item.expr()))),
                 from,
                 optional(select.where()),
                 all(select.groupBy()),
@@ -94,18 +93,20 @@ public class Rewriter {
     }
 
     public final List<Expr> all(List<Expr> exprs) {
-        return changed(exprs, this::expr);
+        return changed(exprs, Rewriter::expr);
     }
 
     /** Most rewriters change little, and many only look, so a list is copied only once an element differs. */
-    private static <T> List<T> changed(List<T> list, UnaryOperator<T> function) {
+    private <T> List<T> changed(List<T> list, BiFunction<Rewriter, T, T> function) {
         for (int i = 0; i < list.size(); i++) {
-            T first = function.apply(list.get(i));
+            T first = function.apply(this, list.get(i));
             if (first != list.get(i)) {
-                List<T> copy = new ArrayList<>(list);
-                copy.set(i, first);
-                copy.subList(i + 1, copy.size()).replaceAll(function);
-                return List.copyOf(copy);
+                Object[] copy = list.toArray();
+                copy[i] = first;
+                for (int rest = i + 1; rest < copy.length; rest++) {
+                    copy[rest] = function.apply(this, list.get(rest));
+                }
+                return listOf(copy);
             }
         }
         return list;
@@ -116,11 +117,10 @@ public class Rewriter {
     }
 
     public final List<OrderItem> order(List<OrderItem> items) {
-        return changed(items, item -> item.with(expr(item.expr())));
+        return changed(items, (self, item) -> item.with(self.expr(item.expr())));
     }
 
     /** An immutable list of the results, in order. */
-    @SuppressWarnings("unchecked") // The array holds only results, and nobody else sees it.
     public static <A, B> List<B> map(List<A> list, Function<A, B> function) {
         if (list.isEmpty()) {
             return List.of();
@@ -129,7 +129,18 @@ public class Rewriter {
         for (int i = 0; i < mapped.length; i++) {
             mapped[i] = function.apply(list.get(i));
         }
-        return (List<B>) List.of(mapped);
+        return listOf(mapped);
+    }
+
+    @SuppressWarnings("unchecked") // The array holds only results, and nobody else sees it.
+    private static <T> List<T> listOf(Object[] results) {
+        return (List<T>) List.of(results);
+    }
+
+    private Form.When when(Form.When when) {
+        Expr condition = expr(when.condition());
+        Expr result = expr(when.result());
+        return condition == when.condition() && result == when.result() ? when : new Form.When(condition, result);
     }
 
     private Form children(Form form) {
@@ -158,22 +169,25 @@ public class Rewriter {
                             : new Window(all(window.partitionBy()), order(window.orderBy()), window.frame()));
         }
         if (form instanceof Form.Conversion f) {
-            return new Form.Conversion(expr(f.operand()), f.style(), f.lenient(), f.stated());
+            Expr operand = expr(f.operand());
+            return operand == f.operand() ? f : new Form.Conversion(operand, f.style(), f.lenient(), f.stated());
         }
         if (form instanceof Form.Cast f) {
             return new Form.Cast(expr(f.operand()), f.target(), optional(f.style()), f.lenient());
         }
         if (form instanceof Form.Logical f) {
-            return new Form.Logical(f.operator(), all(f.operands()));
+            List<Expr> operands = all(f.operands());
+            return operands == f.operands() ? f : new Form.Logical(f.operator(), operands);
         }
         if (form instanceof Form.Unary f) {
             return new Form.Unary(f.operator(), expr(f.operand()));
         }
         if (form instanceof Form.Case f) {
-            return new Form.Case(
-                    optional(f.operand()),
-                    map(f.whens(), when -> new Form.When(expr(when.condition()), expr(when.result()))),
-                    optional(f.otherwise()));
+            Expr operand = optional(f.operand());
+            List<Form.When> whens = changed(f.whens(), Rewriter::when);
+            Expr otherwise = optional(f.otherwise());
+            boolean same = operand == f.operand() && whens == f.whens() && otherwise == f.otherwise();
+            return same ? f : new Form.Case(operand, whens, otherwise);
         }
         if (form instanceof Form.IsNull f) {
             return new Form.IsNull(expr(f.operand()), f.negated());

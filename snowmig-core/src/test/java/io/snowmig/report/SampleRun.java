@@ -43,7 +43,8 @@ record SampleRun(MigrationPage pages, Draft draft) {
     static SampleRun of(String script, Layering layering, Path project) {
         Catalog catalog = Estate.parse(script).catalog();
         var settings = new ConvertSettings(project, Options.DEFAULTS, null, null, layering);
-        Draft draft = Converter.write(catalog, Scope.select(catalog, null), settings, Log.SILENT);
+        Draft draft = Converter.draft(catalog, Scope.select(catalog, null), settings, Log.SILENT);
+        draft.write(settings.project(), Log.SILENT);
         return new SampleRun(new MigrationPage("A → B", "T-SQL", draft.conversion(), draft.details(), project), draft);
     }
 
