@@ -7,10 +7,11 @@ import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.script.Splitter;
+import io.snowmig.script.Tokenizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -32,7 +33,9 @@ public final class Command {
 
     /** The first statement of a text. */
     public static Command of(String origin, String text) {
-        return new Splitter(new SourceFile(origin, text)).next();
+        SourceFile file = new SourceFile(origin, text);
+        Tokenizer tokens = new Tokenizer(file, new Span(file, 0, text.length()), Tokenizer.Depth.OUTLINE);
+        return new Command(file, tokens.first(Splitter.first(file, tokens::at).to()));
     }
 
     /** Another reader of the same statement, from the same place. */
@@ -65,13 +68,6 @@ public final class Command {
                 .anyMatch(i -> tokens.get(i - 1).is("{")
                         && (tokens.get(i).is("{") || tokens.get(i).is("%"))
                         && tokens.get(i - 1).end() == tokens.get(i).start());
-    }
-
-    /** A string, name or comment that runs to the end of the file. */
-    Optional<String> unclosed() {
-        return Optional.of(tokens.get(tokens.size() - 1))
-                .filter(last -> last.kind() == TokenKind.INVALID && last.text().endsWith("never closed"))
-                .map(Token::text);
     }
 
     public boolean atEnd() {

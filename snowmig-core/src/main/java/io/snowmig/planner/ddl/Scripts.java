@@ -15,8 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Follows scripts in order. Each is a session of its own. */
@@ -47,9 +45,6 @@ public final class Scripts {
             "UNSET",
             "EXPLAIN",
             "CALL");
-    /** The result of GET_DDL, downloaded as CSV: a heading, and one quoted cell. */
-    private static final Pattern DOWNLOAD = Pattern.compile("(?is)\"?GET_DDL\\([^\\n]*+\\n\"(.*)\"\\s*+");
-
     private final Account account = new Account();
     private final Inference inference;
     private final Containers containers;
@@ -68,31 +63,22 @@ public final class Scripts {
     public static Assessment assess(List<SourceFile> files, Name schema, Translations translations) {
         return Workers.run(() -> {
             Scripts scripts = new Scripts(schema, translations);
-            files.forEach(file -> scripts.read(unwrapped(file), schema));
+            files.forEach(file -> scripts.read(file, schema));
             scripts.postponed.forEach(Runnable::run);
             String source = files.size() == 1 ? "1 Snowflake script" : files.size() + " Snowflake scripts";
             return Assets.assess(scripts.account, translations, source, Assessment.PARTIAL, true, List.of());
         });
     }
 
-    private static SourceFile unwrapped(SourceFile file) {
-        Matcher download = DOWNLOAD.matcher(file.text());
-        return download.matches()
-                ? new SourceFile(file.path(), download.group(1).replace("\"\"", "\""), 2)
-                : file;
-    }
-
     private void read(SourceFile file, Name schema) {
         session = new Session(schema);
-        Splitter splitter = new Splitter(file);
-        while (splitter.hasNext()) {
-            Command in = splitter.next();
-            account.turn++;
-            guarded(in, () -> follow(in));
-            in.unclosed()
-                    .ifPresent(what -> account.notUnderstood.add(
-                            remark(in, "It has " + what + ", so the rest of the file was not read.")));
-        }
+        ScriptFile.read(
+                file,
+                in -> {
+                    account.turn++;
+                    guarded(in, () -> follow(in));
+                },
+                account.notUnderstood::add);
         account.temporary.clear();
     }
 

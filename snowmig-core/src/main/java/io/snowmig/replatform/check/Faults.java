@@ -1,7 +1,7 @@
 package io.snowmig.replatform.check;
 
 import io.snowmig.diagnostic.Span;
-import io.snowmig.replatform.script.Flaw;
+import io.snowmig.script.Flaw;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -9,9 +9,10 @@ import io.snowmig.replatform.folder.EtlFolder;
 import io.snowmig.replatform.folder.EtlPackage;
 import io.snowmig.replatform.folder.TemplatedSql;
 import io.snowmig.replatform.folder.YamlFile;
-import io.snowmig.replatform.script.Flaw;
 import io.snowmig.replatform.script.Script;
 import io.snowmig.replatform.script.SqlText;
+import io.snowmig.script.Flaw;
+import io.snowmig.script.Tokenizer;
 import io.snowmig.tree.Comment;
 import java.util.List;
 import java.util.Set;
@@ -78,7 +79,7 @@ record FileChecks(EtlFolder folder, Faults faults) {
 
     private void marks(SqlText sql) {
         for (int at = 0; at < sql.size(); at++) {
-            if (sql.is(at, SqlText.MARKER)) {
+            if (sql.is(at, Tokenizer.MARKER)) {
                 marked(sql.span(at));
             }
             Token token = sql.at(at);

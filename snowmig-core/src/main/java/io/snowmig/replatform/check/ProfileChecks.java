@@ -9,7 +9,7 @@ import io.snowmig.replatform.folder.Destination.Field;
 import io.snowmig.replatform.folder.EtlFolder;
 import io.snowmig.replatform.folder.Names;
 import io.snowmig.replatform.folder.YamlFile;
-import io.snowmig.replatform.script.Flaw;
+import io.snowmig.script.Flaw;
 import io.snowmig.yaml.Yaml;
 import io.snowmig.yaml.YamlEdits;
 import java.util.EnumMap;

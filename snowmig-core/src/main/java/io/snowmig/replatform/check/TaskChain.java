@@ -7,8 +7,9 @@ import io.snowmig.naming.Identifiers;
 import io.snowmig.replatform.folder.Names;
 import io.snowmig.replatform.script.Command;
 import io.snowmig.replatform.script.Procedure;
-import io.snowmig.replatform.script.Splitter;
 import io.snowmig.replatform.script.SqlText;
+import io.snowmig.script.Splitter;
+import io.snowmig.script.Tokenizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -55,13 +56,13 @@ record TaskChain(Procedure procedure, String root, List<Splitter.Piece> statemen
             "SQLFOUND",
             "SQLNOTFOUND",
             "$",
-            SqlText.MARKER);
+            Tokenizer.MARKER);
 
     /** Empty if the tasks might not do what the procedure does. */
     static Optional<TaskChain> of(Procedure procedure, String packageName) {
         Command command = procedure.command();
         SqlText sql = command.sql();
-        boolean dollars = sql.span(procedure.as() + 1).text().equals(SqlText.BODY);
+        boolean dollars = sql.span(procedure.as() + 1).text().equals(Tokenizer.BODY);
         int begin = procedure.as() + (dollars ? 2 : 1);
         int end = command.to() - (dollars ? 2 : 1);
         end -= sql.is(end, ";") ? 1 : 0;
@@ -71,7 +72,7 @@ record TaskChain(Procedure procedure, String root, List<Splitter.Piece> statemen
                 || needsTheSession(sql, begin, end)) {
             return Optional.empty();
         }
-        List<Splitter.Piece> statements = new ArrayList<>(Splitter.split(sql, begin + 1, end));
+        List<Splitter.Piece> statements = new ArrayList<>(sql.statements(begin + 1, end));
         if (!statements.isEmpty() && isPlainReturn(sql, statements.get(statements.size() - 1))) {
             statements.remove(statements.size() - 1);
         }

@@ -9,9 +9,9 @@ import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Template;
 import io.snowmig.jinja.Term;
 import io.snowmig.lex.Token;
-import io.snowmig.replatform.script.Flaw;
-import io.snowmig.replatform.script.Splitter;
 import io.snowmig.replatform.script.SqlText;
+import io.snowmig.script.Flaw;
+import io.snowmig.script.Tokenizer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -124,11 +124,11 @@ public final class TemplatedSql {
 
     /** Also what makes the SQL no query, where no branch or loop leaves its shape open. */
     public Optional<Flaw> flawAsQuery() {
-        if (broken != null || !straight || sql.has(0, sql.size(), Set.of(SqlText.MARKER))) {
+        if (broken != null || !straight || sql.has(0, sql.size(), Set.of(Tokenizer.MARKER))) {
             return flaw();
         }
         return sql.flaw()
-                .or(() -> Splitter.split(sql, 0, sql.size()).stream()
+                .or(() -> sql.statements(0, sql.size()).stream()
                         .flatMap(piece -> piece.flaw().stream())
                         .findFirst())
                 .or(this::misshapen);

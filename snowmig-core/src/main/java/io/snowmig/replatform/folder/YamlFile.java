@@ -4,7 +4,7 @@ import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.diagnostic.SourceFile;
-import io.snowmig.replatform.script.Flaw;
+import io.snowmig.script.Flaw;
 import io.snowmig.yaml.Yaml;
 import java.util.Optional;
 

@@ -1,6 +1,8 @@
 package io.snowmig.replatform.script;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.script.Splitter;
+import io.snowmig.script.Tokenizer;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,7 +46,7 @@ public record Command(SqlText sql, int from, int to, boolean compound, Optional<
 
     static int skipMarkers(SqlText sql, int from) {
         int at = from;
-        while (sql.is(at, SqlText.MARKER)) {
+        while (sql.is(at, Tokenizer.MARKER)) {
             at++;
         }
         return at;

@@ -2,6 +2,7 @@ package io.snowmig.replatform.script;
 
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.script.Tokenizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.Set;
  * @param arrow the {@code =>} that stands where {@code =} should
  */
 public record Execution(Name project, Optional<String> arguments, Optional<Span> arrow) {
-    private static final Set<String> ENDS = Set.of(";", "ARGS", SqlText.BODY);
+    private static final Set<String> ENDS = Set.of(";", "ARGS", Tokenizer.BODY);
 
     /** Leaves out those that run a workspace, or whose project is computed. */
     static List<Execution> within(SqlText sql, int from, int to) {

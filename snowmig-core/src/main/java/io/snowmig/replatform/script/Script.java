@@ -4,6 +4,9 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.SourceFile;
+import io.snowmig.script.Flaw;
+import io.snowmig.script.Splitter;
+import io.snowmig.script.Tokenizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +31,7 @@ public record Script(
         List<Task> tasks = new ArrayList<>();
         List<Procedure> procedures = new ArrayList<>();
         List<Flaw> flaws = new ArrayList<>(sql.flaw().stream().toList());
-        for (Splitter.Piece piece : Splitter.split(sql, 0, sql.size())) {
+        for (Splitter.Piece piece : sql.statements(0, sql.size())) {
             Command command = Command.of(sql, piece);
             commands.add(command);
             Optional<Flaw> flaw = piece.flaw();
@@ -47,7 +50,7 @@ public record Script(
                 flaw = flaw.or(() -> Optional.of(new Flaw(finding.line(), finding.message())));
             }
             // What SnowConvert marks is reported as marked, whatever it left there.
-            if (!sql.has(piece.from(), piece.to(), Set.of(SqlText.MARKER))) {
+            if (!sql.has(piece.from(), piece.to(), Set.of(Tokenizer.MARKER))) {
                 flaw.ifPresent(flaws::add);
             }
         }

@@ -2,47 +2,30 @@ package io.snowmig.replatform.script;
 
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
-import io.snowmig.lex.Dialect;
-import io.snowmig.lex.Lexer;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.script.Flaw;
+import io.snowmig.script.Splitter;
+import io.snowmig.script.Tokenizer;
 import io.snowmig.tree.Comment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The tokens of a Snowflake text. The body of a SQL routine, or of {@code EXECUTE IMMEDIATE $$}, is code: its tokens
- * stand between two {@link #BODY} tokens. Each of SnowConvert's markers is one {@link #MARKER} token.
- */
+/** All tokens of a Snowflake text, those of its routines' bodies too, and ways to look among them. */
 public final class SqlText {
-    public static final String BODY = "$$";
-    public static final String MARKER = "!!!";
-
-    private static final Pattern MARKED = Pattern.compile(
-            "!!!\\s*RESOLVE\\s+EWI\\s*!!!(?:\\s*/\\*.*?\\*/(?:\\s*!!!(?!\\s*RESOLVE))?)?",
-            Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
-    private static final Pattern LOCATION = Pattern.compile("@((?:\"[^\"\\n]*+\"|[^\\s/;,()'\"])*+)(?:/[^\\s;,()]*+)?");
-    private static final Pattern URL_PATH = Pattern.compile("://[^\\s;,()]*");
-    /** Stands for the second of two quotes in a quoted body, so that offsets stay. The lexer takes it for a blank. */
-    private static final String FILLER = "\u0001";
-
     private final SourceFile file;
-    private final List<Token> tokens = new ArrayList<>();
-    private final List<Comment> comments = new ArrayList<>();
+    private final Tokenizer tokenizer;
+    private final List<Token> tokens;
     private final Token end;
-    private @Nullable Flaw flaw;
-    private boolean inSqlRoutine;
 
-    private SqlText(SourceFile file, SourceFile code, int start, int stop) {
+    private SqlText(SourceFile file, Span code) {
         this.file = file;
-        end = new Token(TokenKind.END, "", "", stop, stop);
-        read(code, start, stop);
+        tokenizer = new Tokenizer(file, code, Tokenizer.Depth.CODE);
+        tokens = tokenizer.all();
+        end = tokenizer.at(-1);
     }
 
     public static SqlText of(SourceFile file) {
@@ -50,99 +33,16 @@ public final class SqlText {
     }
 
     public static SqlText of(Span stretch) {
-        return new SqlText(stretch.file(), stretch.file(), stretch.start(), stretch.end());
+        return new SqlText(stretch.file(), stretch);
     }
 
     /** Reads {@code code}, which is the file's text with parts of it blanked out. */
     public static SqlText masked(SourceFile file, String code) {
-        return new SqlText(file, new SourceFile(file.path(), code), 0, code.length());
+        return new SqlText(file, new Span(new SourceFile(file.path(), code), 0, code.length()));
     }
 
-    private void read(SourceFile code, int start, int stop) {
-        Lexer lexer = new Lexer(code, start, stop, Dialect.SNOWFLAKE, comments::add);
-        for (Token token = lexer.next(); token.kind() != TokenKind.END; token = lexer.next()) {
-            lexer.rewind(take(code, token, stop));
-        }
-    }
-
-    /** Returns the offset at which to go on. */
-    private int take(SourceFile code, Token token, int stop) {
-        String text = code.text();
-        int start = token.start();
-        char first = text.charAt(start);
-        if (text.startsWith(BODY, start)) {
-            return dollarQuoted(code, start, stop);
-        }
-        if (token.kind() == TokenKind.STRING && opensRoutineBody()) {
-            String inside = text.substring(start + 1, token.end() - 1).replace("''", "'" + FILLER);
-            body(new SourceFile(code.path(), " ".repeat(start + 1) + inside), start, token.end(), 1);
-            return token.end();
-        }
-        if (first == '!' || first == '@' || first == ':') {
-            Pattern form = first == '!' ? MARKED : first == '@' ? LOCATION : URL_PATH;
-            Matcher match = form.matcher(text).region(start, stop);
-            if (match.lookingAt()) {
-                symbol(first == '!' ? MARKER : String.valueOf(first), start, first == '!' ? match.end() : start + 1);
-                if (first == '@') {
-                    read(code, match.start(1), match.end(1));
-                }
-                return match.end();
-            }
-        }
-        if (token.kind() != TokenKind.INVALID) {
-            add(token);
-        } else if (token.text().endsWith("never closed")) {
-            flaw = new Flaw(file.line(start), "It has " + token.text());
-        } else {
-            symbol(String.valueOf(first), start, token.end());
-        }
-        return token.end();
-    }
-
-    private void add(Token token) {
-        int size = tokens.size();
-        if (token.is("PROCEDURE") || token.is("FUNCTION")) {
-            inSqlRoutine = true;
-        } else if (token.is(";") || (is(size - 1, "LANGUAGE") && token.isWord() && isOtherLanguage(token))) {
-            inSqlRoutine = false;
-        }
-        tokens.add(
-                token.kind() == TokenKind.STRING && token.text().contains(FILLER)
-                        ? new Token(token.kind(), token.text().replace(FILLER, ""), "", token.start(), token.end())
-                        : token);
-    }
-
-    private static boolean isOtherLanguage(Token word) {
-        return Set.of("JAVASCRIPT", "PYTHON", "JAVA", "SCALA").contains(word.key());
-    }
-
-    private boolean opensRoutineBody() {
-        return inSqlRoutine && is(tokens.size() - 1, "AS");
-    }
-
-    private int dollarQuoted(SourceFile code, int start, int stop) {
-        int close = code.text().indexOf(BODY, start + 2);
-        if (close < 0 || close + 2 > stop) {
-            flaw = new Flaw(file.line(start), "It has a $$ that is never closed");
-            return stop;
-        }
-        if (opensRoutineBody() || is(tokens.size() - 1, "IMMEDIATE")) {
-            body(code, start, close + 2, 2);
-        } else {
-            tokens.add(new Token(TokenKind.STRING, code.text().substring(start + 2, close), "", start, close + 2));
-        }
-        return close + 2;
-    }
-
-    private void body(SourceFile code, int start, int stop, int quoteLength) {
-        inSqlRoutine = false;
-        symbol(BODY, start, start + quoteLength);
-        read(code, start + quoteLength, stop - quoteLength);
-        symbol(BODY, stop - quoteLength, stop);
-    }
-
-    private void symbol(String key, int start, int stop) {
-        tokens.add(new Token(TokenKind.SYMBOL, key, key, start, stop));
+    public List<Splitter.Piece> statements(int from, int to) {
+        return Splitter.split(file, this::at, from, to);
     }
 
     public SourceFile file() {
@@ -154,12 +54,12 @@ public final class SqlText {
     }
 
     public List<Comment> comments() {
-        return comments;
+        return tokenizer.comments();
     }
 
     /** A quote or a comment that is never closed. */
     public Optional<Flaw> flaw() {
-        return Optional.ofNullable(flaw);
+        return tokenizer.flaw();
     }
 
     /** The END token, for an index outside the text. */

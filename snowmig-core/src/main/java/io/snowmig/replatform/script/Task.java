@@ -4,6 +4,7 @@ import io.snowmig.dbt.SqlNames;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.script.Tokenizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,7 @@ public record Task(Command command, Name name, List<Clause> clauses, List<Name> 
             if (at >= command.to()) {
                 throw Script.syntax(sql, command.from(), "The task " + name + " has no AS");
             }
-            if (sql.is(at, ",") || sql.is(at, SqlText.MARKER)) {
+            if (sql.is(at, ",") || sql.is(at, Tokenizer.MARKER)) {
                 at++;
                 continue;
             }
