@@ -61,12 +61,11 @@ public record Dbt(
         return Manifest.read(artifacts().resolve("manifest.json"));
     }
 
-    /** Compiles the models alone: the build compiles the tests. */
-    public RunResults compile(Selection selection) {
-        return compile(selection, false);
-    }
-
-    /** With {@code fullRefresh}, incremental models take the branch that such a build takes. */
+    /**
+     * Compiles the models alone: the build compiles the tests.
+     *
+     * @param fullRefresh whether incremental models take the branch that such a build takes
+     */
     public RunResults compile(Selection selection, boolean fullRefresh) {
         List<String> arguments = select(selection, "--indirect-selection", "empty", "--exclude", "resource_type:test");
         if (fullRefresh) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** A Snowflake account, as a target of the user's dbt profile describes it. */
 public final class AccountTarget implements Target {
     private static final Set<String> PRODUCTION = Set.of("prod", "production");
-    private static final int RESULT_CHUNK_MB = 48;
 
     private final ProfileOutput output;
     private final Map<String, String> environment;
@@ -50,7 +49,7 @@ public final class AccountTarget implements Target {
             throw output.error("is not of type snowflake. Name one that is in snowmig.target");
         }
         login = new AccountLogin(output, project.directory());
-        settings = driverSettings();
+        settings = SnowflakeJdbc.accountSettings();
         settings.putAll(login.properties());
     }
 
@@ -61,20 +60,6 @@ public final class AccountTarget implements Target {
                     "snowmig.target=" + name + " is refused, whatever is approved: snowmig never writes to"
                             + " production. Name a target meant for the migration, or none for a rehearsal.");
         }
-    }
-
-    /** What every session with an account has: no probes of the cloud, and no telemetry. */
-    public static Properties driverSettings() {
-        Properties login = new Properties();
-        login.put("disablePlatformDetection", "true");
-        login.put("CLIENT_TELEMETRY_ENABLED", "false");
-        login.put("CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED", "false");
-        // Arrow results would need Maven's JVM to be started with --add-opens.
-        login.put("JDBC_QUERY_RESULT_FORMAT", "JSON");
-        // By default the driver fills most of the heap with rows that it fetches ahead.
-        login.put("CLIENT_RESULT_CHUNK_SIZE", RESULT_CHUNK_MB);
-        login.put("CLIENT_PREFETCH_THREADS", 1);
-        return login;
     }
 
     String url() {

@@ -2,6 +2,7 @@ package io.snowmig.deploy;
 
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.isolation.Boundary;
+import io.snowmig.print.Literals;
 import io.snowmig.warehouse.Queries;
 import io.snowmig.warehouse.RelationName;
 import java.sql.Connection;
@@ -70,8 +71,8 @@ public final class Privileges {
         }
         List<Boolean> held = new ArrayList<>();
         for (String holder : holders) {
-            String literal = holder.replace("\\", "\\\\").replace("'", "''");
-            queries.forEachRow("select is_role_in_session('" + literal + "')", row -> held.add(row.getBoolean(1)));
+            queries.forEachRow(
+                    "select is_role_in_session(" + Literals.string(holder) + ")", row -> held.add(row.getBoolean(1)));
         }
         // That function does not see database roles.
         return held.contains(true) || kinds.contains("DATABASE_ROLE");

@@ -12,6 +12,7 @@ import io.snowmig.load.LoadSettings;
 import io.snowmig.naming.Naming;
 import io.snowmig.parity.Waivers;
 import io.snowmig.read.SourceSettings;
+import io.snowmig.run.Durations;
 import io.snowmig.run.Run;
 import io.snowmig.run.Setting;
 import io.snowmig.run.Settings;
@@ -160,7 +161,7 @@ final class Choices {
 
     /** For one phase: ten minutes for each ten objects, unless it is set. */
     Duration timeout(int objects) {
-        return settings.read(Setting.TIMEOUT, RowChoices::duration, "a time with its unit, such as 90s, 20m or 2h")
+        return settings.read(Setting.TIMEOUT, Durations::parse, Durations.EXPECTED)
                 .orElseGet(() -> rows.isRemote()
                         ? rows.queryTimeout().multipliedBy(objects + 1L).plusMinutes(10)
                         : Duration.ofMinutes(Math.max(1, (objects + 9) / 10) * 10L));

@@ -5,21 +5,17 @@ import io.snowmig.land.LandSettings;
 import io.snowmig.layer.ReplicatedSchemas;
 import io.snowmig.live.ServerUrl;
 import io.snowmig.parity.ParitySettings;
+import io.snowmig.run.Durations;
 import io.snowmig.run.Run;
 import io.snowmig.run.Setting;
 import io.snowmig.run.Settings;
 import io.snowmig.run.Workspace;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The settings that say where the source's rows are, and how they are landed and compared. */
 record RowChoices(Settings settings, Workspace workspace) {
     private static final int MOST_PARALLELISM = 64;
-    private static final Pattern DURATION =
-            Pattern.compile("(?:pt)?([1-9]\\d{0,8})\\s*(?=(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?)$)(.).*");
 
     RowChoices(Run run) {
         this(run.settings(), run.workspace());
@@ -87,17 +83,8 @@ record RowChoices(Settings settings, Workspace workspace) {
         return number;
     }
 
-    static Duration duration(String text) {
-        Matcher parts = DURATION.matcher(text.toLowerCase(Locale.ROOT));
-        if (!parts.matches()) {
-            throw new IllegalArgumentException(text);
-        }
-        return Duration.parse("PT" + parts.group(1) + parts.group(2));
-    }
-
     Duration queryTimeout() {
-        return settings.read(
-                        Setting.QUERY_TIMEOUT, RowChoices::duration, "a time with its unit, such as 90s, 20m or 2h")
+        return settings.read(Setting.QUERY_TIMEOUT, Durations::parse, Durations.EXPECTED)
                 .orElse(ParitySettings.DEFAULT_TIMEOUT);
     }
 }

@@ -36,7 +36,11 @@ public final class Identifiers {
 
     /** The name as SQL spells it. */
     public static String sql(String name) {
-        return needsQuotes(name) ? '"' + name.replace("\"", "\"\"") + '"' : name;
+        return needsQuotes(name) ? quoted(name) : name;
+    }
+
+    public static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
     }
 
     /** The name as Snowflake stores it, and as INFORMATION_SCHEMA shows it. */

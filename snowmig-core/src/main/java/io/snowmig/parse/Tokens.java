@@ -228,11 +228,6 @@ final class Tokens {
         return tsql && at(TokenKind.WORD) && peek(1).is(":");
     }
 
-    /** At a name that is not the label of the next statement. */
-    boolean atOptionalName() {
-        return atName() && !atLabel();
-    }
-
     String name() {
         if (!atName()) {
             throw expected("a name");

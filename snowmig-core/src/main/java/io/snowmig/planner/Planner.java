@@ -23,6 +23,7 @@ import io.snowmig.read.SourceSettings;
 import io.snowmig.read.SourceTree;
 import io.snowmig.read.Workers;
 import io.snowmig.report.HtmlReport;
+import io.snowmig.run.Durations;
 import io.snowmig.run.ResultFiles;
 import io.snowmig.run.RunLock;
 import io.snowmig.run.Workspace;
@@ -31,7 +32,6 @@ import io.snowmig.verify.Listing;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -142,10 +142,10 @@ public final class Planner {
     private Duration timeout() {
         try {
             return settings.has(Option.TIMEOUT)
-                    ? Duration.parse("PT" + settings.text(Option.TIMEOUT))
+                    ? Durations.parse(settings.text(Option.TIMEOUT))
                     : Duration.ofMinutes(10);
-        } catch (DateTimeException e) {
-            throw settings.invalid(Option.TIMEOUT, "a time such as 90s, 20m or 2h");
+        } catch (IllegalArgumentException e) {
+            throw settings.invalid(Option.TIMEOUT, Durations.EXPECTED);
         }
     }
 

@@ -28,10 +28,6 @@ public record DbtProject(
         Ledger ledger) {
     static final String FILE = "dbt_project.yml";
 
-    /** The project that is created where there is none. */
-    public static final DbtProject NEW =
-            new DbtProject("migration", "models/", "macros/", true, Map.of(), Set.of(), Set.of(), Ledger.EMPTY);
-
     /** The project in a folder, or the one that will be created there. */
     public static DbtProject read(Path folder) {
         try {

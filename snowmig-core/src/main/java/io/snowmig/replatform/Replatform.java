@@ -23,6 +23,7 @@ import io.snowmig.replatform.folder.EtlRoot;
 import io.snowmig.run.ResultFiles;
 import io.snowmig.run.Run;
 import io.snowmig.run.Workspace;
+import io.snowmig.text.FileTrees;
 import io.snowmig.text.TextFiles;
 import io.snowmig.toolchain.Toolchain;
 import java.io.IOException;
@@ -102,7 +103,7 @@ public final class Replatform {
             throw new SnowmigException("The source is never changed, and " + invocation.project() + " holds it. Set "
                     + Option.PROJECT + " to another folder.");
         }
-        String prefix = source.equals(root) ? "" : Contents.relative(source, root) + "/";
+        String prefix = source.equals(root) ? "" : FileTrees.relative(source, root) + "/";
         Map<String, byte[]> repaired = new HashMap<>();
         repair.files().forEach((path, content) -> repaired.put(prefix + path, content));
         return Copy.write(invocation.project(), Contents.list(source, invocation::isOurs), repaired).stream()

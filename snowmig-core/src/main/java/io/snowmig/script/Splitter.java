@@ -143,7 +143,9 @@ public final class Splitter {
     private boolean opensBlock(int at) {
         if (key(at + 1).equals(";")) {
             // What is left when a marker is deleted from a block that held nothing else.
-            return key(at + 2).equals("END") || key(at - 1).equals("AS") || key(at - 1).equals(Tokenizer.BODY);
+            return key(at + 2).equals("END")
+                    || key(at - 1).equals("AS")
+                    || key(at - 1).equals(Tokenizer.BODY);
         }
         return !NO_BLOCK.contains(key(at + 1));
     }

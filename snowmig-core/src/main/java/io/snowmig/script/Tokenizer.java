@@ -24,7 +24,8 @@ public final class Tokenizer {
             "!!!\\s*RESOLVE\\s+EWI\\s*!!!(?:\\s*/\\*.*?\\*/(?:\\s*!!!(?!\\s*RESOLVE))?)?",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     // A path is not quoted, and may have the look of a comment.
-    private static final Pattern LOCATION = Pattern.compile("@((?:\"[^\"\\n]*+\"|[^\\s/;,()'\"@])*+)(?:/[^\\s;,()]*+)?");
+    private static final Pattern LOCATION =
+            Pattern.compile("@((?:\"[^\"\\n]*+\"|[^\\s/;,()'\"@])*+)(?:/[^\\s;,()]*+)?");
     private static final Pattern URL_PATH = Pattern.compile("://[^\\s;,()]*");
     /** Stands for the second of two quotes in a quoted body, so that offsets stay. The lexer takes it for a blank. */
     private static final String FILLER = "\u0001";

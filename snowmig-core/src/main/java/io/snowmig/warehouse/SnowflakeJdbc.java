@@ -11,8 +11,23 @@ import net.snowflake.client.api.driver.SnowflakeDriver;
 public final class SnowflakeJdbc {
     // Held here because the logging framework forgets the level of a logger that nobody holds.
     private static final Logger DRIVER_LOG = Logger.getLogger("net.snowflake");
+    private static final int RESULT_CHUNK_MB = 48;
 
     private SnowflakeJdbc() {}
+
+    /** What every session with an account has: no probes of the cloud, and no telemetry. */
+    public static Properties accountSettings() {
+        Properties login = new Properties();
+        login.put("disablePlatformDetection", "true");
+        login.put("CLIENT_TELEMETRY_ENABLED", "false");
+        login.put("CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED", "false");
+        // Arrow results would need Maven's JVM to be started with --add-opens.
+        login.put("JDBC_QUERY_RESULT_FORMAT", "JSON");
+        // By default the driver fills most of the heap with rows that it fetches ahead.
+        login.put("CLIENT_RESULT_CHUNK_SIZE", RESULT_CHUNK_MB);
+        login.put("CLIENT_PREFETCH_THREADS", 1);
+        return login;
+    }
 
     public static Connection connect(String url, Properties login) throws SQLException {
         DRIVER_LOG.setLevel(Level.OFF);

@@ -18,8 +18,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Takes a text for a script of SQL Server. */
 final class Estates {
-    private static final String TABLES = Resources.read(Estates.class, "/conformance/tsql/sql/00_tables.sql")
-            .replaceAll("(?s)INSERT INTO.*?GO", "");
+    private static final String TABLES =
+            Resources.read(Estates.class, "/conformance/tsql/sql/00_tables.sql").replaceAll("(?s)INSERT INTO.*?GO", "");
     private static final ConvertSettings SETTINGS =
             new ConvertSettings(Path.of("no-project"), Options.DEFAULTS, null, null);
 
@@ -48,10 +48,12 @@ final class Estates {
         try (DumpRows dump = DumpRows.open(estate, scratch, LocalDateTime.of(2024, 1, 1, 0, 0))) {
             for (Definition object : estate.catalog().objects()) {
                 if (object instanceof Definition.Table table) {
-                    List<String> columns =
-                            table.columns().stream().map(Definition.Column::name).toList();
+                    List<String> columns = table.columns().stream()
+                            .map(Definition.Column::name)
+                            .toList();
                     if (dump.problem(table.name(), columns).isEmpty()) {
-                        dump.rows(table.name(), columns).forEach(row -> assertThat(row).hasSameSizeAs(columns));
+                        dump.rows(table.name(), columns)
+                                .forEach(row -> assertThat(row).hasSameSizeAs(columns));
                     }
                 }
             }

@@ -30,15 +30,15 @@ import org.apache.commons.io.FileUtils;
 final class Folders {
     private static final Policy POLICY =
             new Policy(Restrictions.NONE, "", "", true, true, "wkt", false, "", "", Architecture.UNDECIDED);
-    private static final String TABLES = "CREATE TABLE t (id INT PRIMARY KEY, s STRING, v VARIANT);"
-            + " CREATE VIEW w AS SELECT id, s FROM t;\n";
+    private static final String TABLES =
+            "CREATE TABLE t (id INT PRIMARY KEY, s STRING, v VARIANT);" + " CREATE VIEW w AS SELECT id, s FROM t;\n";
 
     private static final Path SAMPLE = FileUtils.toFile(
                     Folders.class.getResource("/io/snowmig/replatform/sample/Output/ETL"))
             .toPath();
     private static final Map<String, String> FILES = texts();
-    private static final Destination DESTINATION = new Destination(Stream.of(Destination.Field.values())
-            .collect(Collectors.toMap(field -> field, field -> "MY_" + field)));
+    private static final Destination DESTINATION = new Destination(
+            Stream.of(Destination.Field.values()).collect(Collectors.toMap(field -> field, field -> "MY_" + field)));
 
     private Folders() {}
 

@@ -67,9 +67,10 @@ public class FuzzTest {
                         "--target_args=" + names + " " + folder.getFileName(),
                         "--instrumentation_includes=io.snowmig.**",
                         "--custom_hook_includes=io.snowmig.**",
-                        "--disabled_hooks=" + Stream.of("RegexInjection", "RegexRoadblocks", "FilePathTraversal")
-                                .map(hook -> "com.code_intelligence.jazzer.sanitizers." + hook)
-                                .collect(Collectors.joining(File.pathSeparator)),
+                        "--disabled_hooks="
+                                + Stream.of("RegexInjection", "RegexRoadblocks", "FilePathTraversal")
+                                        .map(hook -> "com.code_intelligence.jazzer.sanitizers." + hook)
+                                        .collect(Collectors.joining(File.pathSeparator)),
                         "--keep_going=" + Integer.getInteger("faults", 1),
                         "--reproducer_path=" + folder,
                         "-artifact_prefix=" + folder + File.separator,

@@ -45,6 +45,7 @@ public final class Scripts {
             "UNSET",
             "EXPLAIN",
             "CALL");
+
     private final Account account = new Account();
     private final Inference inference;
     private final Containers containers;

@@ -2,6 +2,7 @@ package io.snowmig.planner.estate;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.snowmig.naming.Identifiers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -93,11 +94,7 @@ public record Name(List<String> parts) implements Comparable<Name> {
 
     /** As Snowflake's SQL spells it. */
     public String sql() {
-        return parts.stream().map(Name::quoted).collect(Collectors.joining("."));
-    }
-
-    private static String quoted(String part) {
-        return '"' + part.replace("\"", "\"\"") + '"';
+        return parts.stream().map(Identifiers::quoted).collect(Collectors.joining("."));
     }
 
     /** A list's own hash is the same for many names that differ only in the numbers at the ends of their parts. */
@@ -132,7 +129,10 @@ public record Name(List<String> parts) implements Comparable<Name> {
     public String toString() {
         StringJoiner text = new StringJoiner(".");
         for (String part : parts) {
-            text.add(part.contains(".") || part.contains("\"") || part.startsWith(" ") ? quoted(part) : part);
+            text.add(
+                    part.contains(".") || part.contains("\"") || part.startsWith(" ")
+                            ? Identifiers.quoted(part)
+                            : part);
         }
         return text.toString();
     }

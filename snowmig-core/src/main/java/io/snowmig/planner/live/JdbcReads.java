@@ -1,8 +1,8 @@
 package io.snowmig.planner.live;
 
-import io.snowmig.deploy.AccountTarget;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.live.Login;
+import io.snowmig.warehouse.SnowflakeJdbc;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import net.snowflake.client.api.driver.SnowflakeDriver;
 
 /** A session with a Snowflake account, through which nothing but SELECT, SHOW and DESCRIBE can pass. */
 public record JdbcReads(Connection connection, Login login, Duration timeout) implements Reads, AutoCloseable {
@@ -30,13 +29,13 @@ public record JdbcReads(Connection connection, Login login, Duration timeout) im
             throw new SnowmigException(
                     "snowmig.sourceUrl holds a secret. Put it in a server of settings.xml, and name that in snowmig.sourceServerId.");
         }
-        Properties properties = AccountTarget.driverSettings();
+        Properties properties = SnowflakeJdbc.accountSettings();
         Optional.ofNullable(login.user()).ifPresent(user -> properties.put("user", user));
         Optional.ofNullable(login.password())
                 .ifPresent(password -> properties.put(login.user() == null ? "token" : "password", password));
         Optional.ofNullable(login.passphrase()).ifPresent(passphrase -> properties.put("private_key_pwd", passphrase));
         try {
-            return new JdbcReads(SnowflakeDriver.INSTANCE.connect(url, properties), login, timeout);
+            return new JdbcReads(SnowflakeJdbc.connect(url, properties), login, timeout);
         } catch (SQLException e) {
             throw new SnowmigException(
                     "Could not log in to Snowflake: " + login.masked(String.valueOf(e.getMessage()))

@@ -2,23 +2,15 @@ package io.snowmig.replatform.folder;
 
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.diagnostic.SourceFile;
+import io.snowmig.text.FileTrees;
 import io.snowmig.text.TextFiles;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
-import java.nio.file.FileVisitor;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -44,33 +36,7 @@ public final class Contents {
 
     /** Every file below the root, but for git's own and those in the folders to leave out. */
     public static NavigableMap<String, Path> list(Path root, Predicate<Path> leftOut) {
-        NavigableMap<String, Path> files = new TreeMap<>();
-        FileVisitor<Path> collector = new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-                boolean skip = !folder.equals(root) && (folder.endsWith(".git") || leftOut.test(folder));
-                return skip ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                if (attributes.isRegularFile()) {
-                    files.put(relative(root, file), file);
-                }
-                return FileVisitResult.CONTINUE;
-            }
-        };
-        try {
-            Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, collector);
-        } catch (IOException e) {
-            throw new SnowmigException(
-                    "Cannot list " + root + " (" + e + "). Check its permissions, and its links for a loop.", e);
-        }
-        return files;
-    }
-
-    public static String relative(Path root, Path file) {
-        return root.relativize(file).toString().replace(File.separatorChar, '/');
+        return FileTrees.files(root, folder -> folder.endsWith(".git") || leftOut.test(folder));
     }
 
     public Contents with(Map<String, String> texts) {

@@ -5,6 +5,7 @@ import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.naming.Identifiers;
 import io.snowmig.read.Workers;
 import io.snowmig.replatform.script.Command;
 import io.snowmig.replatform.script.Execution;
@@ -143,7 +144,7 @@ public final class EtlFolder {
 
     /** The name to deploy a project under, as SQL spells it. */
     public String sqlName(DataFlow project) {
-        return quoted.contains(project) ? SourceTable.quote(project.folderName()) : project.name();
+        return quoted.contains(project) ? Identifiers.quoted(project.folderName()) : project.name();
     }
 
     public TaskGraph graph() {

@@ -20,7 +20,7 @@ public record SourceTable(SourceName name, Yaml source, Yaml table, Map<String, 
         for (Yaml column : table.get("columns").items()) {
             String text = column.get("name").textOr(column.textOr(""));
             boolean quoted = Objects.equals(column.get("quote").value(), true);
-            String sql = text.matches("\"[^\"]+\"") ? text : quoted ? quote(text) : Identifiers.sql(text);
+            String sql = text.matches("\"[^\"]+\"") ? text : quoted ? Identifiers.quoted(text) : Identifiers.sql(text);
             Optional<String> type =
                     Optional.of(column.get("data_type").textOr("")).filter(word -> !word.isBlank());
             if (!text.isEmpty()) {
@@ -28,10 +28,6 @@ public record SourceTable(SourceName name, Yaml source, Yaml table, Map<String, 
             }
         }
         return columns;
-    }
-
-    public static String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
     }
 
     /** Those declared and those read, spelled as the models spell them. */

@@ -1,20 +1,13 @@
 package io.snowmig.route.read;
 
-import io.snowmig.diagnostic.SnowmigException;
-import java.io.IOException;
-import java.nio.file.FileSystemLoopException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
+import io.snowmig.text.FileTrees;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.commons.io.FilenameUtils;
 
 /** The files of a dbt project, less what dbt, git, Python and snowmig leave in it. */
 public final class ProjectTree {
@@ -33,7 +26,6 @@ public final class ProjectTree {
 
     /** Sorted, relative, and with forward slashes. */
     public static List<String> files(Path root, Collection<Path> leftOut) {
-        List<String> files = new ArrayList<>();
         Predicate<Path> unwanted = path -> {
             String name = String.valueOf(path.getFileName());
             return !path.equals(root)
@@ -41,37 +33,11 @@ public final class ProjectTree {
                             || leftOut.contains(path)
                             || (root.equals(path.getParent()) && AT_THE_TOP.contains(name)));
         };
-        try {
-            Files.walkFileTree(
-                    root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
-                        @Override
-                        public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-                            return unwanted.test(folder) || Files.exists(folder.resolve("pyvenv.cfg"))
-                                    ? FileVisitResult.SKIP_SUBTREE
-                                    : FileVisitResult.CONTINUE;
-                        }
-
-                        @Override
-                        public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                            if (attributes.isRegularFile() && !unwanted.test(file)) {
-                                files.add(FilenameUtils.separatorsToUnix(
-                                        root.relativize(file).toString()));
-                            }
-                            return FileVisitResult.CONTINUE;
-                        }
-
-                        @Override
-                        public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
-                            if (failure instanceof FileSystemLoopException || unwanted.test(file)) {
-                                return FileVisitResult.CONTINUE;
-                            }
-                            throw failure;
-                        }
-                    });
-        } catch (IOException e) {
-            throw new SnowmigException(
-                    "Cannot list the dbt project in " + root + " (" + e + "). Check its permissions.", e);
-        }
-        return files.stream().sorted().toList();
+        return FileTrees.files(root, unwanted.or(folder -> Files.exists(folder.resolve("pyvenv.cfg"))))
+                .entrySet()
+                .stream()
+                .filter(file -> !unwanted.test(file.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

@@ -57,6 +57,8 @@ class ScriptsTest {
             create temporary table t (a int); create table u like t; create table v like nowhere ==> U(A INT) V?
             alter session set timestamp_type_mapping = timestamp_ltz; create table t (a timestamp, b timestamp(3) without time zone) ==> T(A TIMESTAMP_LTZ, B TIMESTAMP_NTZ(3))
             !set echo=true¶put file:///tmp/*.csv @s;¶use a¶create table t (x int)¶create table u (x int,) ==> A.PUBLIC.T(X INT) A.PUBLIC.U(X INT)
+            create table t (x int) create view v as select x as begin from t; create table u (declare int); ==> T(X INT) V(BEGIN NUMBER(38,0)) U(DECLARE INT)
+            create task k as begin select 1; begin drop table t; end; end; create table t (x int) ==> T(X INT)
             begin; create table t (x int); commit; grant usage,¶create table on schema s to role r ==> T(X INT)
             "GET_DDL('SCHEMA','S')"¶"create table ""t"" (x int);"¶ ==> t(X INT)
             create table t (a int oops); create table u (a int); create table v (a int); alter table v add b ==> T? U(A INT) V?
@@ -75,6 +77,8 @@ class ScriptsTest {
             declare n int; begin create table t (x int); end;         ==> Scripting is not followed
             execute immediate 'create table t (x int)'                ==> Scripting is not followed
             select 'open; create table t (x int)                      ==> the rest of the file was not read
+            create task k as begin select 1; create table t (x int);  ==> the rest of the file was not read
+            /* open; create table t (x int)                           ==> the rest of the file was not read
             create gizmo g password = 'hunter2'                       ==> Expected a sort of object
             """)
     void whatIsNotFollowedIsReported(String script, String reason) {
