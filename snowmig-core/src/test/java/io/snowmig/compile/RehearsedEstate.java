@@ -18,6 +18,7 @@ import io.snowmig.land.Lander;
 import io.snowmig.layer.Layering;
 import io.snowmig.lex.Dialect;
 import io.snowmig.load.LoadSettings;
+import io.snowmig.load.OrderFile;
 import io.snowmig.naming.Identifiers;
 import io.snowmig.parse.Parser;
 import io.snowmig.print.SnowflakeFunctions;
@@ -29,6 +30,7 @@ import io.snowmig.result.ConvertedObject;
 import io.snowmig.result.Landing;
 import io.snowmig.result.ModelColumn;
 import io.snowmig.result.Output;
+import io.snowmig.run.ResultFiles;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Trees;
 import io.snowmig.warehouse.RelationName;
@@ -45,26 +47,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** An estate that is converted at once, and built on the rehearsal warehouse as far as a test asks for its rows. */
 public final class RehearsedEstate {
     private static final Pattern REF = Pattern.compile("\\bref\\('(\\w+)'\\)");
+    private static final Pattern UNIQUE_KEY = Pattern.compile("unique_key=\\[(.*?)]");
     private static final AtomicInteger SCHEMAS = new AtomicInteger();
     private static final Connection CONNECTION = SharedRehearsal.connect();
     /** Most estates of the tests share their tables, which are landed once. */
     private static final Map<List<Object>, RelationName> LANDED = new HashMap<>();
 
-    private final Estate estate;
     private final Path scratch;
     private final Draft draft;
-    private final DumpRows dump;
+
     private final String schema = "MODELS_" + SCHEMAS.incrementAndGet();
-    private final Map<String, String> sql;
+
     private final Map<String, RelationName> built = new HashMap<>();
+    private Estate estate;
+    private DumpRows dump;
+    private Map<String, String> sql;
+    private int builds = 1;
 
     public RehearsedEstate(Estate estate, Options options, Path arguments, Path scratch)
+            throws IOException, SQLException {
+        this(estate, options, arguments, scratch, "");
+    }
+
+    private RehearsedEstate(Estate estate, Options options, Path arguments, Path scratch, String order)
             throws IOException, SQLException {
         this.estate = estate;
         this.scratch = Files.createDirectories(scratch.resolve(schema));
@@ -81,8 +93,9 @@ public final class RehearsedEstate {
                         LoadSettings.DEFAULTS,
                         new ProcedureSettings(accepted, List.of(), table -> 0))
                 .withBaselines(table -> estate.rows(table) > 0);
+        ResultFiles.writeText(settings.project().resolve(OrderFile.NAME), order);
         this.draft = Converter.draft(estate.catalog(), Scope.select(estate.catalog(), null), settings, Log.SILENT);
-        this.dump = DumpRows.open(estate, this.scratch.resolve("dump"), LocalDateTime.of(2024, 1, 1, 0, 0));
+        this.dump = rowsOf(estate);
         this.sql = RenderedModels.of(draft, Rehearsal.DATABASE + "." + schema, this.scratch);
         execute("create schema " + Rehearsal.DATABASE + "." + schema);
     }
@@ -90,6 +103,27 @@ public final class RehearsedEstate {
     /** The objects of a script, under the default options and with no arguments. */
     public static RehearsedEstate of(String script, Path scratch) throws IOException, SQLException {
         return new RehearsedEstate(Estate.parse(script), Options.DEFAULTS, null, scratch);
+    }
+
+    /** Likewise, with the text of an order file. */
+    public static RehearsedEstate of(String script, String order, Path scratch) throws IOException, SQLException {
+        return new RehearsedEstate(Estate.parse(script), Options.DEFAULTS, null, scratch, order);
+    }
+
+    /** Ends this build and starts the next, a day later, whose sources hold the rows of another script. */
+    public void nextLoad(String script) throws IOException, SQLException {
+        for (String model : sql.keySet()) {
+            build(model);
+        }
+        built.clear();
+        builds++;
+        estate = Estate.parse(script);
+        dump = rowsOf(estate);
+        sql = RenderedModels.of(draft, Rehearsal.DATABASE + "." + schema, scratch, builds);
+    }
+
+    private DumpRows rowsOf(Estate scripts) {
+        return DumpRows.open(scripts, scratch.resolve("dump" + builds), LocalDateTime.of(2024, 1, 1, 0, 0));
     }
 
     public List<ConvertedObject> objects() {
@@ -128,7 +162,7 @@ public final class RehearsedEstate {
         }
     }
 
-    /** As the first build of a project does. */
+    /** As dbt does. */
     private void build(String model) throws SQLException {
         if (built.containsKey(model)) {
             return;
@@ -152,11 +186,30 @@ public final class RehearsedEstate {
         assertOnlyDocumentedFunctions(query);
         RelationName relation = new RelationName(Rehearsal.DATABASE, schema, Identifiers.stored(model));
         try {
-            execute("create table " + relation.sql() + " as (\n" + query + "\n)");
+            for (String statement : builds == 1
+                    ? List.of("create table " + relation.sql() + " as (\n" + query + "\n)")
+                    : rebuilding(relation.sql(), text, query)) {
+                execute(statement);
+            }
         } catch (SQLException e) {
             throw new AssertionError(e.getMessage() + "\n" + text, e);
         }
         built.put(model, relation);
+    }
+
+    /** What dbt's strategies do to a table that is there. Merging whole rows by a key replaces them. */
+    private List<String> rebuilding(String table, String model, String query) {
+        String fresh = Rehearsal.DATABASE + "." + schema + ".FRESH_ROWS";
+        Matcher key = UNIQUE_KEY.matcher(model);
+        String replaced = String.valueOf(!model.contains("incremental_strategy='append'"));
+        if (key.find()) {
+            String columns = key.group(1).replace("'", "");
+            replaced = "(" + columns + ") in (select " + columns + " from " + fresh + ")";
+        }
+        return List.of(
+                "create or replace table " + fresh + " as (\n" + query + "\n)",
+                "delete from " + table + " where " + replaced,
+                "insert into " + table + " select * from " + fresh);
     }
 
     private RelationName land(ConvertedObject object) {
@@ -177,8 +230,9 @@ public final class RehearsedEstate {
             dump.rows(table, columns).forEach(row -> rows.add(new ArrayList<>(row)));
         }
         return LANDED.computeIfAbsent(List.of(landing, rows), key -> {
-            Lander.land(CONNECTION, Rehearsal.DATABASE, schema + "_", landing, rows::forEach, scratch);
-            return Lander.relation(Rehearsal.DATABASE, schema + "_", landing);
+            String prefix = schema + "_" + builds + "_";
+            Lander.land(CONNECTION, Rehearsal.DATABASE, prefix, landing, rows::forEach, scratch);
+            return Lander.relation(Rehearsal.DATABASE, prefix, landing);
         });
     }
 

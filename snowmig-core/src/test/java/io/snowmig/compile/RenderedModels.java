@@ -26,6 +26,11 @@ public final class RenderedModels {
 
     /** By model name. Each {@code ref()} points into the schema. */
     public static Map<String, String> of(Draft draft, String schema, Path scratch) throws IOException {
+        return of(draft, schema, scratch, 1);
+    }
+
+    /** @param build counts from 1. Each is a day after the last, and finds the tables that it left. */
+    static Map<String, String> of(Draft draft, String schema, Path scratch, int build) throws IOException {
         Map<String, String> models = new LinkedHashMap<>();
         List<String> macros = new ArrayList<>();
         draft.files().forEach((path, text) -> {
@@ -42,7 +47,9 @@ public final class RenderedModels {
         }
         Path job = scratch.resolve("job.json");
         Path result = scratch.resolve("rendered.json");
-        JSON.writeValue(job.toFile(), Map.of("schema", schema, "source", SOURCE, "macros", macros, "models", models));
+        JSON.writeValue(
+                job.toFile(),
+                Map.of("schema", schema, "source", SOURCE, "macros", macros, "models", models, "build", build));
         List<String> output = new CopyOnWriteArrayList<>();
         int status = Command.of(
                         SharedRehearsal.toolchain().python().toString(),

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A model gives what running its procedure's statements one by one gives. {@code -Dseed} and {@code -Dprograms} try others, and more. */
 class OneByOneTest {
-    private static final long SEED = Long.getLong("seed", 1);
+    static final long SEED = Long.getLong("seed", 1);
     private static final int PROGRAMS = Integer.getInteger("programs", 25);
 
     @TempDir
@@ -82,11 +82,11 @@ class OneByOneTest {
         return state.rows.stream().map(row -> spelled(row, "\\N")).toList();
     }
 
-    private static String values(List<List<Integer>> rows) {
+    static String values(List<List<Integer>> rows) {
         return rows.stream().map(row -> "(" + spelled(row, "NULL") + ")").collect(Collectors.joining(", "));
     }
 
-    private static String spelled(List<Integer> row, String none) {
+    static String spelled(List<Integer> row, String none) {
         return row.stream().map(value -> Objects.toString(value, none)).collect(Collectors.joining(","));
     }
 }

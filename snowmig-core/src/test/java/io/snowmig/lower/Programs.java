@@ -23,7 +23,8 @@ final class Programs {
 
     /** The table's rows, the variables by name, and the rows that the aliases t and s stand for. */
     static final class State {
-        final List<List<Integer>> rows = new ArrayList<>(
+        List<List<Integer>> source = SOURCE;
+        List<List<Integer>> rows = new ArrayList<>(
                 List.of(row(1, 1, 1), row(2, null, 3), row(2, null, 3), row(3, 5, 0), row(4, 2, 2), row(null, 1, 2)));
         final Map<String, Integer> variables = new HashMap<>(Map.of("@x", 1, "@y", 0, "@i", 0, "@n", 0));
         final Map<String, List<Integer>> current = new HashMap<>();
@@ -73,7 +74,8 @@ final class Programs {
                 "DECLARE " + cursor + " CURSOR FOR SELECT " + COLUMNS.get(column) + " FROM dbo.Source ORDER BY K\nOPEN "
                         + cursor + "\n" + fetch + "WHILE @@FETCH_STATUS = 0 BEGIN\n" + body.sql() + "\n" + fetch
                         + "END",
-                state -> passes(SOURCE.stream().map(row -> row.get(column)).toList(), body, state));
+                state ->
+                        passes(state.source.stream().map(row -> row.get(column)).toList(), body, state));
     }
 
     static Step sequence(List<Step> steps) {
@@ -163,7 +165,7 @@ final class Programs {
                         + (from.isEmpty() ? "" : " FROM " + from + " AS s WHERE " + filter.sql()),
                 state -> {
                     List<List<Integer>> found = matching(
-                            from.equals("#t") ? state.rows : from.isEmpty() ? SOURCE.subList(0, 1) : SOURCE,
+                            from.equals("#t") ? state.rows : from.isEmpty() ? SOURCE.subList(0, 1) : state.source,
                             "s",
                             filter,
                             state);
@@ -185,7 +187,7 @@ final class Programs {
         return new Step(
                 sql,
                 state -> rewrite(state, row -> {
-                    Optional<List<Integer>> partner = keyed(row.get(1));
+                    Optional<List<Integer>> partner = keyed(row.get(1), state);
                     boolean matches = (partner.isPresent() || !join.equals("JOIN"))
                             && filter.in(at("s", partner.orElse(row(null, null, null)), state));
                     return !matches ? null : deletes ? List.of() : List.of(with(row, column, value.in(state)));
@@ -205,13 +207,13 @@ final class Programs {
                 + (deletes ? " WHEN MATCHED THEN DELETE" : "") + " WHEN NOT MATCHED THEN INSERT VALUES (" + list(added)
                 + ")" + (bySource ? " WHEN NOT MATCHED BY SOURCE AND " + unmatched.sql() + " THEN DELETE;" : ";");
         return new Step(sql, state -> {
-            List<List<Integer>> source = matching(SOURCE, "s", offered, state);
+            List<List<Integer>> source = matching(state.source, "s", offered, state);
             List<List<Integer>> fresh = source.stream()
                     .filter(row ->
                             state.rows.stream().noneMatch(old -> row.get(0).equals(old.get(0))))
                     .toList();
             rewrite(state, row -> {
-                Optional<List<Integer>> partner = keyed(row.get(0)).filter(source::contains);
+                Optional<List<Integer>> partner = keyed(row.get(0), state).filter(source::contains);
                 if (partner.isEmpty()) {
                     return bySource && unmatched.in(state) ? List.of() : null;
                 }
@@ -296,8 +298,8 @@ final class Programs {
                 state -> state.current.get(alias).get(position));
     }
 
-    private static Optional<List<Integer>> keyed(Integer key) {
-        return SOURCE.stream().filter(row -> row.get(0).equals(key)).findFirst();
+    private static Optional<List<Integer>> keyed(Integer key, State state) {
+        return state.source.stream().filter(row -> row.get(0).equals(key)).findFirst();
     }
 
     private static List<List<Integer>> matching(
