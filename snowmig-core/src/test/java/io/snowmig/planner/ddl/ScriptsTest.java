@@ -57,7 +57,7 @@ class ScriptsTest {
             create temporary table t (a int); create table u like t; create table v like nowhere ==> U(A INT) V?
             alter session set timestamp_type_mapping = timestamp_ltz; create table t (a timestamp, b timestamp(3) without time zone) ==> T(A TIMESTAMP_LTZ, B TIMESTAMP_NTZ(3))
             !set echo=true¶put file:///tmp/*.csv @s;¶use a¶create table t (x int)¶create table u (x int,) ==> A.PUBLIC.T(X INT) A.PUBLIC.U(X INT)
-            create table t (x int) create view v as select x as begin from t; create table u (declare int); ==> T(X INT) V(BEGIN NUMBER(38,0)) U(DECLARE INT)
+            create table t (x int) create view v as select x::date as begin from t; create table u (declare int); ==> T(X INT) V(BEGIN DATE) U(DECLARE INT)
             create task k as begin select 1; begin drop table t; end; end; create table t (x int) ==> T(X INT)
             begin; create table t (x int); commit; grant usage,¶create table on schema s to role r ==> T(X INT)
             "GET_DDL('SCHEMA','S')"¶"create table ""t"" (x int);"¶ ==> t(X INT)
