@@ -6,6 +6,17 @@
     <version>2.1.0</version>
   </skin>
   <body>
+    <head><![CDATA[
+      <script>
+        // The pages link to headings by the ids that GitHub gives them.
+        addEventListener("DOMContentLoaded", () => {
+          for (const heading of document.querySelectorAll("main :is(h1, h2, h3, h4)")) {
+            heading.id = heading.textContent.trim().toLowerCase().replace(/[^\w -]/g, "").replace(/ /g, "-");
+          }
+          document.getElementById(location.hash.slice(1))?.scrollIntoView();
+        });
+      </script>
+    ]]></head>
     <menu name="Manual" inherit="top">
       <item name="Introduction" href="index.html"/>
       <item name="From dump to cut-over" href="guide.html"/>

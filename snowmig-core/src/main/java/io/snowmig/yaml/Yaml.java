@@ -45,9 +45,16 @@ public record Yaml(Kind kind, Style style, String text, List<Entry> own, List<Ya
         }
 
         public Span span() {
+            String text = key.span().file().text();
+            int start = key.span().start();
+            int mark = start - 1;
+            while (mark > 0 && text.charAt(mark) == ' ') {
+                mark--;
+            }
+            // A long key is written after a question mark.
             return new Span(
                     key.span().file(),
-                    key.span().start(),
+                    text.startsWith("?", mark) ? mark : start,
                     Math.max(key.span().end(), value.span().end()));
         }
     }

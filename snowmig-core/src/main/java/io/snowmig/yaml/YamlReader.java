@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.CollectionEndEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
@@ -70,6 +71,8 @@ final class YamlReader {
                             .strip());
         } catch (ReaderException e) {
             throw broken(Math.max(0, file.text().indexOf(e.getCodePoint())), "it holds a control character");
+        } catch (YAMLException e) {
+            throw broken(lastOffset, "something stands where no key or value can");
         }
     }
 
@@ -115,7 +118,7 @@ final class YamlReader {
         List<Yaml> children = new ArrayList<>();
         Event next = parser.getEvent();
         while (!(next instanceof CollectionEndEvent)) {
-            children.add(node((NodeEvent) next, depth + 1));
+            children.add(placed(node((NodeEvent) next, depth + 1), children));
             next = parser.getEvent();
         }
         // A block's own end is the next token, past any comments.
@@ -130,6 +133,18 @@ final class YamlReader {
                 .mapToObj(index -> new Yaml.Entry(children.get(2 * index), children.get(2 * index + 1)))
                 .toList();
         return new Yaml(Kind.MAPPING, style, "", entries, List.of(), span);
+    }
+
+    /** The parser puts the missing value of a {@code ? key} at the next token, which belongs to another entry. */
+    private Yaml placed(Yaml node, List<Yaml> before) {
+        int start = node.span().start();
+        if (before.isEmpty()
+                || start < node.span().end()
+                || "?:-".indexOf(file.text().charAt(start - 1)) >= 0) {
+            return node;
+        }
+        int end = before.get(before.size() - 1).span().end();
+        return new Yaml(node.kind(), node.style(), node.text(), node.own(), node.items(), new Span(file, end, end));
     }
 
     private Span span(int start, Event last) {

@@ -30,6 +30,7 @@ public final class Benchmark {
         SUITES.put("parity", ParityBenchmark::run);
         SUITES.put("parity-heap", HeapBenchmark::run);
         SUITES.put("routes", RoutesBenchmark::run);
+        SUITES.put("scaling", ScalingBenchmark::run);
         SUITES.put("planner", PlannerBenchmark::run);
         SUITES.put("replatform", ReplatformBenchmark::run);
     }

@@ -20,7 +20,6 @@ import java.util.stream.IntStream;
 /** Times {@code migrate} beside a bare {@code dbt build} of the project that it wrote, and then one changed view. */
 final class OverheadBenchmark {
     private static final int MODELS = Integer.getInteger("benchmark.models", 500);
-    private static final int TABLES = MODELS * 3 / 10;
     private static final int ROWS = 200;
     private static final int KINDS = 10;
 
@@ -29,7 +28,7 @@ final class OverheadBenchmark {
     /** Once each, since a run takes minutes. */
     static void run(Folder build) throws Exception {
         Toolchain toolchain = Toolchain.install(Toolchain.defaultCache(), Log.SILENT);
-        writeEstate(build);
+        writeEstate(build, MODELS);
         double migrate = Benchmark.seconds(unused -> build.pass("migrate", "extracts=extracts"));
         String phases = build.result("timings.json").path("seconds").toString();
         build.replace("src/main/sql/views.sql", "dbo.Total0 AS SELECT Kind", "dbo.Total0 AS SELECT DISTINCT Kind");
@@ -62,11 +61,12 @@ final class OverheadBenchmark {
     }
 
     /** Tables with a key each, a total of each table, and views that filter those totals; all with their answers. */
-    private static void writeEstate(Folder build) throws IOException {
+    static void writeEstate(Folder build, int models) throws IOException {
+        int tables = models * 3 / 10;
         build.write(
                 "src/main/sql/tables.sql",
                 join(
-                        TABLES,
+                        tables,
                         "\nGO\n",
                         table -> "CREATE TABLE dbo.Sale" + table
                                 + " (ID int PRIMARY KEY, Kind int NOT NULL, Item nvarchar(40), Quantity int)\nINSERT dbo.Sale"
@@ -79,16 +79,16 @@ final class OverheadBenchmark {
         build.write(
                 "src/main/sql/views.sql",
                 join(
-                        MODELS - TABLES,
+                        models - tables,
                         "\nGO\n",
                         view -> "CREATE VIEW dbo.Total" + view
-                                + (view < TABLES
+                                + (view < tables
                                         ? " AS SELECT Kind, SUM(Quantity) AS Quantity FROM dbo.Sale" + view
                                                 + " GROUP BY Kind"
-                                        : " AS SELECT Kind, Quantity FROM dbo.Total" + (view - TABLES)
+                                        : " AS SELECT Kind, Quantity FROM dbo.Total" + (view - tables)
                                                 + " WHERE Quantity / 2 >= 0")));
-        for (int view = 0; view < MODELS - TABLES; view++) {
-            int quantity = view % TABLES * ROWS / KINDS;
+        for (int view = 0; view < models - tables; view++) {
+            int quantity = view % tables * ROWS / KINDS;
             build.write(
                     "extracts/dbo.Total" + view + ".csv",
                     "Kind,Quantity\n" + join(KINDS, "", kind -> kind + "," + quantity + "\n"));

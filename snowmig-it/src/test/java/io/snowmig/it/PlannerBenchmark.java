@@ -2,6 +2,7 @@ package io.snowmig.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.List;
 
 /** Times {@code aidp-plan} of generated DDL, with the assessment and Maven's start. */
@@ -32,13 +33,17 @@ final class PlannerBenchmark {
         Benchmark.header("Tables and views", "aidp-plan");
         for (int objects : List.of(OBJECTS / 10, OBJECTS)) {
             String source = "estate-" + objects;
-            for (int schema = 0; schema < objects / IN_A_SCHEMA; schema++) {
-                scratch.write(source + "/schema_" + schema + ".sql", script(schema));
-            }
+            write(scratch, source, objects);
             Benchmark.row(objects, Benchmark.median(build -> {
                 build.pass("aidp-plan", "source=" + scratch.path().resolve(source));
                 assertThat(build.log()).contains(objects + " of " + objects + " tables and views can migrate");
             }));
+        }
+    }
+
+    static void write(Folder scratch, String source, int objects) throws IOException {
+        for (int schema = 0; schema < objects / IN_A_SCHEMA; schema++) {
+            scratch.write(source + "/schema_" + schema + ".sql", script(schema));
         }
     }
 

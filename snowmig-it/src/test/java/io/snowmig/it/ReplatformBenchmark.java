@@ -3,6 +3,7 @@ package io.snowmig.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -19,19 +20,7 @@ final class ReplatformBenchmark {
     private ReplatformBenchmark() {}
 
     static void run(Folder scratch) throws Exception {
-        scratch.copyIn(ReplatformIT.SAMPLE + "/Output/ETL/etl_configuration", "ETL/etl_configuration");
-        Path sample =
-                Folder.module().resolve(ReplatformIT.SAMPLE + "/Output/ETL").normalize();
-        for (File file : FileUtils.listFiles(sample.resolve("nightly_rentals").toFile(), null, true)) {
-            String path = "ETL/" + sample.relativize(file.toPath());
-            String text = Files.readString(file.toPath());
-            for (int copy = 0; copy < PACKAGES; copy++) {
-                String renamed = "$0_" + copy + "_";
-                scratch.write(
-                        OWN_NAMES.matcher(path).replaceAll(renamed),
-                        OWN_NAMES.matcher(text).replaceAll(renamed));
-            }
-        }
+        write(scratch, PACKAGES);
         String[] properties = ReplatformIT.properties("failOn=NEVER", "source=" + scratch.path());
         Benchmark.header("Packages", "replatform-scan", "replatform-fix");
         Benchmark.row(
@@ -47,5 +36,22 @@ final class ReplatformBenchmark {
                     build.pass("replatform-fix", properties);
                     assertThat(build.log()).contains("has 0 errors, 0 warnings");
                 }));
+    }
+
+    /** Into the folder ETL. */
+    static void write(Folder scratch, int packages) throws IOException {
+        scratch.copyIn(ReplatformIT.SAMPLE + "/Output/ETL/etl_configuration", "ETL/etl_configuration");
+        Path sample =
+                Folder.module().resolve(ReplatformIT.SAMPLE + "/Output/ETL").normalize();
+        for (File file : FileUtils.listFiles(sample.resolve("nightly_rentals").toFile(), null, true)) {
+            String path = "ETL/" + sample.relativize(file.toPath());
+            String text = Files.readString(file.toPath());
+            for (int copy = 0; copy < packages; copy++) {
+                String renamed = "$0_" + copy + "_";
+                scratch.write(
+                        OWN_NAMES.matcher(path).replaceAll(renamed),
+                        OWN_NAMES.matcher(text).replaceAll(renamed));
+            }
+        }
     }
 }

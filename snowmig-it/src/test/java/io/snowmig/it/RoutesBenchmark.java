@@ -8,6 +8,9 @@ import java.util.List;
 
 /** Times {@code convert} of a generated dbt project, in which every model needs edits and reads one before it. */
 final class RoutesBenchmark {
+    static final List<String> ROUTES =
+            List.of("snowflake-to-databricks", "databricks-to-snowflake", "snowflake-to-fabric");
+
     private static final int MODELS = Integer.getInteger("benchmark.models", 500);
     private static final int LAYERS = 5;
     private static final String SOURCES = """
@@ -51,11 +54,10 @@ final class RoutesBenchmark {
     private RoutesBenchmark() {}
 
     static void run(Folder scratch) throws Exception {
-        write(scratch, "snowflake", SNOWFLAKE);
-        write(scratch, "databricks", DATABRICKS);
         Benchmark.header("Route", "Models", "convert");
-        for (String route : List.of("snowflake-to-databricks", "databricks-to-snowflake", "snowflake-to-fabric")) {
-            Path source = scratch.path().resolve(route.substring(0, route.indexOf('-')));
+        for (String route : ROUTES) {
+            write(scratch, route, MODELS);
+            Path source = scratch.path().resolve(route);
             Benchmark.row(route, MODELS, Benchmark.median(build -> {
                 build.pass("convert", "route=" + route, "source=" + source);
                 assertThat(build.statuses("conversion.json").values()).containsOnly("CONVERTED");
@@ -63,14 +65,16 @@ final class RoutesBenchmark {
         }
     }
 
-    private static void write(Folder scratch, String name, String model) throws IOException {
-        scratch.write(name + "/dbt_project.yml", "name: shop\nprofile: shop\n");
-        scratch.write(name + "/models/sources.yml", SOURCES);
-        int width = Math.max(1, MODELS / LAYERS);
-        for (int i = 0; i < MODELS; i++) {
+    /** Into a folder of the route's name. */
+    static void write(Folder scratch, String route, int models) throws IOException {
+        String model = route.startsWith("snowflake") ? SNOWFLAKE : DATABRICKS;
+        scratch.write(route + "/dbt_project.yml", "name: shop\nprofile: shop\n");
+        scratch.write(route + "/models/sources.yml", SOURCES);
+        int width = Math.max(1, models / LAYERS);
+        for (int i = 0; i < models; i++) {
             String parent = i < width ? "{{ source('web', 'orders') }}" : "{{ ref('m" + (i - width) + "') }}";
             scratch.write(
-                    name + "/models/m" + i + ".sql",
+                    route + "/models/m" + i + ".sql",
                     model.replace("@parent@", parent).replace("@number@", String.valueOf(i)));
         }
     }

@@ -5,7 +5,7 @@ import io.snowmig.run.Workspace;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.maven.plugins.annotations.Component;
+import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.settings.Settings;
@@ -26,7 +26,7 @@ public final class AidpAssessMojo extends AidpMojo {
     @Parameter(defaultValue = "${settings}", readonly = true)
     private @Nullable Settings settings;
 
-    @Component
+    @Inject
     private @Nullable SettingsDecrypter decrypter;
 
     @Override

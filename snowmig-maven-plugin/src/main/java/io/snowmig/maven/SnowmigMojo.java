@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.plugins.annotations.Component;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.settings.crypto.SettingsDecrypter;
@@ -247,10 +247,10 @@ public abstract class SnowmigMojo extends BaseMojo {
     @Parameter(defaultValue = "${project}", readonly = true)
     private @Nullable MavenProject module;
 
-    @Component
+    @Inject
     private @Nullable SettingsDecrypter decrypter;
 
-    @Component
+    @Inject
     private @Nullable RepositorySystem repositories;
 
     private final Goal goal;
