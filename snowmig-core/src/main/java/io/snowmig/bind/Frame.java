@@ -18,7 +18,7 @@ public record Frame(
         ObjectName owner, Session session, boolean ansiNulls, Map<String, Expr> variables, TableVersions tables) {
 
     public static Frame of(ObjectName owner, Catalog catalog, boolean ansiNulls) {
-        Session session = new Session(catalog.collation(owner.database()), Session.DEFAULT.dateFirst());
+        Session session = Session.DEFAULT.withCollation(catalog.collation(owner.database()));
         return new Frame(owner, session, ansiNulls, Map.of(), TableVersions.NONE);
     }
 

@@ -3,6 +3,7 @@ package io.snowmig.bind;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.function.Failures;
 import io.snowmig.rule.Collating;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
@@ -80,7 +81,11 @@ final class Operators {
         boolean mayDivideByZero = (operator == Operator.DIVIDE || operator == Operator.MODULO)
                 && !(second.constant() instanceof Number divisor && divisor.doubleValue() != 0);
         boolean nullable = first.type().nullable() || second.type().nullable() || mayDivideByZero;
-        return new Expr(new Form.Binary(operator, first, second), type.withNullable(nullable), span);
+        boolean caught = mayDivideByZero && coercion.session().catchesErrors();
+        return new Expr(
+                new Form.Binary(operator, first, caught ? Failures.divisor(second, first) : second),
+                type.withNullable(nullable),
+                span);
     }
 
     /** Exact numbers keep their own precision and scale, which decide the result's. */

@@ -11,6 +11,7 @@ import io.snowmig.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -33,7 +34,7 @@ final class DateConstructors {
             fromParts("DATETIME2FROMPARTS", 8, TypeKind.DATETIME2, DateConstructors::timestamp),
             fromParts("DATETIMEOFFSETFROMPARTS", 10, TypeKind.DATETIMEOFFSET, DateConstructors::withOffset),
             fromParts("TIMEFROMPARTS", 5, TypeKind.TIME, call -> withFraction("time_from_parts", 3, call)),
-            Builtin.scalar("ISDATE", 1, 1, DateConstructors::bindIsDate, call -> call.idiom("snowmig_is_date($1)")));
+            Builtin.scalar("ISDATE", 1, 1, DateConstructors::bindIsDate, DateConstructors::isDate));
 
     private static final int TIMESTAMP_PARTS = 6;
 
@@ -101,6 +102,14 @@ final class DateConstructors {
     }
 
     private static Expr bindIsDate(Invocation call) {
-        return call.returning(SqlType.INT, call.text(0)).typed(SqlType.INT.withNullable(false));
+        Expr order = Exprs.text(call.coercion().session().dateOrder().name().toLowerCase(Locale.ROOT));
+        return call.returning(SqlType.INT, call.text(0), order).typed(SqlType.INT.withNullable(false));
+    }
+
+    private static Expr isDate(TypedCall call) {
+        String order = String.valueOf(call.argument(1).constant());
+        return order.equals("mdy")
+                ? call.idiom("snowmig_is_date($1)")
+                : Sql.of("snowmig_is_date($1, $2)", call.argument(0), Sql.word(order));
     }
 }

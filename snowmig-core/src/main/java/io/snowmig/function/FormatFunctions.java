@@ -58,7 +58,10 @@ final class FormatFunctions {
                 ? call.as(0, Moments.DATETIME2)
                 : value;
         return call.returningNullable(
-                TEXT, shown, Exprs.text(constant(call, 1, "")), Exprs.text(constant(call, 2, Culture.DEFAULT)));
+                TEXT,
+                shown,
+                Exprs.text(constant(call, 1, "")),
+                Exprs.text(constant(call, 2, call.coercion().session().culture())));
     }
 
     private static Expr format(TypedCall call) {
@@ -73,7 +76,7 @@ final class FormatFunctions {
     /** The binder gives the text, a NULL of the target type, and the culture if there is one. */
     private static Expr parse(Invocation call, boolean lenient) {
         SqlType target = call.argument(1).type();
-        String culture = constant(call, 2, Culture.DEFAULT);
+        String culture = constant(call, 2, call.coercion().session().culture());
         boolean isDate = target.kind().isTimestamp() || target.kind() == TypeKind.DATE;
         if (target.kind() == TypeKind.DATETIMEOFFSET
                 || target.kind() == TypeKind.BIT

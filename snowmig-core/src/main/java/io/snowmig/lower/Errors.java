@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** RAISERROR, THROW, and the CATCH blocks that they reach. The errors of other statements fail the build instead. */
 record Errors(Interpreter routine) {
     private static final BigDecimal INFORMATIONAL = BigDecimal.TEN;
-    private static final List<String> DETAILS =
+    static final List<String> DETAILS =
             List.of(Implicit.ERROR_MESSAGE, Implicit.ERROR_NUMBER, Implicit.ERROR_SEVERITY, Implicit.ERROR_STATE);
 
     /** An error on its way to a CATCH block. The path is of the routine that it has got to. */
@@ -57,6 +57,8 @@ record Errors(Interpreter routine) {
         try {
             if (raised == null) {
                 routine.run(attempt.body());
+            } else if (Rescues.applies(attempt)) {
+                routine.aside(() -> new Rescues(routine, raised).run(attempt.body()));
             } else {
                 routine.aside(() -> routine.run(attempt.body()));
             }

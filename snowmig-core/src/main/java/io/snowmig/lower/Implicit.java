@@ -33,13 +33,27 @@ final class Implicit {
 
     static final String RETURN_VALUE = "result";
 
+    /** SET DATEFORMAT, SET LANGUAGE and SET ANSI_WARNINGS OFF. */
+    static final String DATE_ORDER = "date order";
+
+    static final String CULTURE = "culture";
+    static final String CUTS_TEXT = "cuts text";
+
     /** Those that a caller sees as its callee left them. */
     static final List<String> RETURNED =
             List.of(ROW_COUNT, TRANSACTION_COUNT, TRANSACTION_STATE, TRANSACTION, LAST_IDENTITY, RESULTS);
 
     /** Those that a callee starts with, besides. */
-    static final List<String> INHERITED =
-            List.of(DATE_FIRST, ROW_LIMIT, ERROR_MESSAGE, ERROR_NUMBER, ERROR_SEVERITY, ERROR_STATE);
+    static final List<String> INHERITED = List.of(
+            DATE_FIRST,
+            DATE_ORDER,
+            CULTURE,
+            CUTS_TEXT,
+            ROW_LIMIT,
+            ERROR_MESSAGE,
+            ERROR_NUMBER,
+            ERROR_SEVERITY,
+            ERROR_STATE);
 
     private Implicit() {}
 
@@ -48,12 +62,20 @@ final class Implicit {
                 List.of(ROW_COUNT, TRANSACTION_COUNT, TRANSACTION_STATE, TRANSACTION, RESULTS, ROW_LIMIT, "@@ERROR")) {
             variables.declare(name, SqlType.INT, Exprs.integer(0));
         }
-        SqlType day = SqlType.of(TypeKind.TINYINT);
-        variables.declare(DATE_FIRST, day, Exprs.literal(BigDecimal.valueOf(session.dateFirst()), day));
+        adopt(variables, session);
         variables.declare(FETCH_STATUS, SqlType.INT, Exprs.integer(-1));
         unset(variables, SqlType.INT, ERROR_NUMBER, ERROR_SEVERITY, ERROR_STATE);
         unset(variables, SqlType.decimal(SqlType.MAX_PRECISION, 0), LAST_IDENTITY, SCOPE_IDENTITY);
         unset(variables, session.collate(SqlType.sized(TypeKind.NVARCHAR, 4000)), ERROR_MESSAGE);
+    }
+
+    static void adopt(Variables variables, Session session) {
+        SqlType day = SqlType.of(TypeKind.TINYINT);
+        SqlType word = SqlType.sized(TypeKind.VARCHAR, 10);
+        variables.declare(DATE_FIRST, day, Exprs.literal(BigDecimal.valueOf(session.dateFirst()), day));
+        variables.declare(DATE_ORDER, word, Exprs.text(session.dateOrder().name()));
+        variables.declare(CULTURE, word, Exprs.text(session.culture()));
+        variables.declare(CUTS_TEXT, SqlType.INT, Exprs.integer(session.cutsText() ? 1 : 0));
     }
 
     private static void unset(Variables variables, SqlType type, String... names) {

@@ -137,7 +137,8 @@ public final class Inliner implements Routines {
         });
         Interpreter body =
                 new Interpreter(run, function, new Tables(binder, StoredTables.READ_ONLY, caller.tables()), Exprs.TRUE);
-        body.assign(Implicit.DATE_FIRST, Exprs.integer(caller.session().dateFirst()), call);
+        Implicit.adopt(body.variables, caller.session());
+        run.isInTry = caller.session().catchesErrors();
         for (int i = 0; i < parameters.size(); i++) {
             Ddl.Parameter parameter = parameters.get(i);
             Expr argument = arguments.get(i).form() instanceof Form.Keyword

@@ -22,7 +22,6 @@ import io.snowmig.tree.Statements;
 import io.snowmig.tree.Trees;
 import io.snowmig.type.SqlType;
 import io.snowmig.typing.Session;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -117,18 +116,8 @@ final class Interpreter {
     }
 
     Frame frame() {
-        Expr first = variables.get(Implicit.DATE_FIRST);
-        if (!(first.constant() instanceof BigDecimal day)) {
-            throw run.keeper.undecided(
-                    first,
-                    new Refusal(first.span(), Code.UNSUPPORTED_STATEMENT, "SET DATEFIRST has no one value here."));
-        }
-        return new Frame(
-                module.name(),
-                new Session(base.session().collation(), day.intValue()),
-                module.ansiNulls(),
-                variables.view(),
-                tables);
+        Session session = new Settings(this).session(base.session().collation());
+        return new Frame(module.name(), session, module.ansiNulls(), variables.view(), tables.under(session));
     }
 
     Site site() {
@@ -178,7 +167,9 @@ final class Interpreter {
         SqlType type = variables.type(variable, span);
         Expr held;
         try {
-            Expr converted = binder.coercion(base).to(value, type);
+            Expr converted = binder.coercion(
+                            value.kind().isText() && type.kind().isTemporal() ? frame() : base)
+                    .to(value, type);
             held = run.keeper.keep(
                     variables.spelling(variable),
                     converted.typed(

@@ -43,7 +43,7 @@ final class Results {
     static void select(Interpreter routine, Dml.SelectRows statement) {
         Site site = routine.site();
         BoundQuery bound = routine.binder.query(statement.query(), site.frame());
-        Query query = Writes.limited(bound.query(), site.rowLimit(), routine.binder.context());
+        Query query = Writes.limited(site.wary(bound.query()), site.rowLimit(), routine.binder.context());
         send(routine, new BoundQuery(query, bound.columns()), statement.span());
         if (routine.countsRows()) {
             routine.rowCount(Terms.scalar(

@@ -7,6 +7,7 @@ import io.snowmig.lower.write.Repetition;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Statement;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -38,6 +39,12 @@ final class Run {
     /** Statements that have been walked, which bounds the unrolling of loops and the nesting of calls. */
     int steps;
 
+    /** Whether the run is that of a function, which a TRY block calls. */
+    boolean isInTry;
+
+    /** The settings that a SET of their own has stated. */
+    final Set<String> statedSettings = new HashSet<>();
+
     Run(
             Binder binder,
             Keeper keeper,
@@ -49,5 +56,10 @@ final class Run {
         this.calling = calling;
         this.checks = new Checks(binder, keeper, argumentsGiven);
         this.results = results;
+    }
+
+    /** Whether a CATCH block would go on after an error here. */
+    boolean catchesErrors() {
+        return caught != null || isInTry;
     }
 }

@@ -59,7 +59,7 @@ record SelectedVariables(Interpreter routine) {
             new RunningAssignments(routine).assign(statement);
             return;
         }
-        Query last = lastRow(query, span);
+        Query last = lastRow(site.wary(query), span);
         Select row = (Select) last.body();
         boolean alwaysARow =
                 row.groupBy().isEmpty() && row.having() == null && Queries.isAggregated(last) && row.top() == null;

@@ -44,8 +44,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sweep {
     /** Settings that decide how statements are bound, and so cannot differ between passes. */
-    private static final List<String> SETTINGS =
-            List.of(Implicit.TRANSACTION_COUNT, Implicit.DATE_FIRST, Implicit.ROW_LIMIT);
+    private static final List<String> SETTINGS = List.of(
+            Implicit.TRANSACTION_COUNT, Implicit.DATE_FIRST, Implicit.DATE_ORDER, Implicit.CULTURE, Implicit.ROW_LIMIT);
 
     /**
      * What one pass does.

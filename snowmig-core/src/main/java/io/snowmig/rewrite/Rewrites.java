@@ -20,7 +20,9 @@ public final class Rewrites {
     /** The query with every CTE that it reads in its WITH, each after those that it reads itself. */
     public static Query apply(Query bound, Context context) {
         Query query = everywhere(
-                CteOrder.reachable(bound, context.takeCtes()), bottomUp(BEFORE_DECORRELATION, context), context);
+                Barriers.apply(CteOrder.reachable(bound, context.takeCtes()), context),
+                bottomUp(BEFORE_DECORRELATION, context),
+                context);
         query = everywhere(query, new Decorrelation(context), context);
         for (QueryRule rule : AFTER_DECORRELATION) {
             query = everywhere(query, bottomUp(rule, context), context);

@@ -42,7 +42,7 @@ record Arithmetic(Context context) {
             case BIT_AND -> context.fire(BITWISE, Sql.of("bitand($1, $2)", left, right));
             case BIT_OR -> context.fire(BITWISE, Sql.of("bitor($1, $2)", left, right));
             case BIT_XOR -> context.fire(BITWISE, Sql.of("bitxor($1, $2)", left, right));
-            case MODULO -> Sql.of("mod($1, $2)", left, Division.guarded(right, context));
+            case MODULO -> Sql.of("mod($1, $2)", left, divisor(right));
             default -> type.kind().isApproximate() ? approximate(binary, type) : exact(binary, type);
         };
     }
@@ -57,7 +57,7 @@ record Arithmetic(Context context) {
     }
 
     private Expr approximate(Form.Binary binary, SqlType type) {
-        Expr right = binary.operator() == Operator.DIVIDE ? Division.guarded(binary.right(), context) : binary.right();
+        Expr right = binary.operator() == Operator.DIVIDE ? divisor(binary.right()) : binary.right();
         Expr result = Expr.of(new Form.Binary(binary.operator(), binary.left(), right), type);
         return type.kind() == TypeKind.REAL ? NumberCasts.roundedToReal(result, context) : result;
     }
@@ -66,7 +66,7 @@ record Arithmetic(Context context) {
         Expr left = binary.left();
         Expr right = binary.right();
         if (binary.operator() == Operator.DIVIDE) {
-            Expr quotient = Division.truncated(left, Division.guarded(right, context), type.scale());
+            Expr quotient = Division.truncated(left, divisor(right), type.scale());
             return context.fire(type.kind().isInteger() ? INTEGER_DIVISION : DECIMAL_DIVISION, quotient);
         }
         int widest = Math.max(left.type().scale(), right.type().scale());
@@ -108,5 +108,12 @@ record Arithmetic(Context context) {
                 && limit.equals(call.arguments().get(1));
         Expr start = cutAlready ? ((Form.Call) left.form()).arguments().get(0) : left;
         return context.fire(TextCasts.CUT, Sql.of("left($1 || $2, $3)", start, right, limit));
+    }
+
+    /** One that fails where it is zero needs no guard. */
+    private Expr divisor(Expr value) {
+        return value.form() instanceof Form.Call call && call.name().equalsIgnoreCase("snowmig_divisor")
+                ? value
+                : Division.guarded(value, context);
     }
 }

@@ -11,6 +11,7 @@ import io.snowmig.tree.Rewriter;
 import io.snowmig.type.SqlType;
 import io.snowmig.type.TypeKind;
 import io.snowmig.value.DateOrder;
+import io.snowmig.value.DateText;
 import io.snowmig.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +40,11 @@ public final class Coercion {
     }
 
     /** CAST or CONVERT. Text keeps its collation. */
-    public Expr convert(Expr operand, SqlType target, @Nullable Integer style, boolean lenient, boolean stated) {
+    public Expr convert(Expr operand, SqlType target, @Nullable Integer written, boolean lenient, boolean stated) {
         SqlType from = operand.type();
+        Integer style = from.kind().isText() && target.kind().isTemporal()
+                ? DateText.under(session.dateOrder(), written)
+                : written;
         SqlType type = session.collate(from.collation() == null ? target : target.withCollation(from.collation()))
                 .withNullable(from.nullable() || lenient);
         if (operand.isNullLiteral() || from.kind() == TypeKind.NULL) {

@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads the spellings of dates and times that SQL Server accepts in English. Throws DateTimeException for others. */
 public final class DateText {
     private static final int LAST_TWO_DIGIT_YEAR = 49;
+
+    /** The styles that leave the order of a date's numbers to the session. */
+    private static final Set<Integer> FREE_STYLES =
+            Set.of(0, 100, 6, 106, 7, 107, 8, 24, 108, 9, 109, 13, 113, 14, 114);
+
+    /** Styles that SQL Server lacks. They stand for no style, under a SET DATEFORMAT. */
+    private static final int DAY_FIRST = 1001;
+
+    private static final int YEAR_FIRST = 1002;
+
     private static final Pattern TIME = Pattern.compile("(?<![\\d:])(?<hour>\\d{1,2})"
             + "(?::(?<minute>\\d{1,2})(?::(?<second>\\d{1,2})(?:\\.(?<fraction>\\d*)|:(?<millis>\\d{1,9}))?)?"
             + "|(?= *[AP]M))(?![\\d.:]) *(?<half>[AP]M)? *(?<zone>Z|[-+] ?\\d{1,2}:\\d{1,2})?");
@@ -62,14 +73,26 @@ public final class DateText {
         return style <= 100 || style > 112;
     }
 
+    /** The style that reads text as this one does under a SET DATEFORMAT. */
+    public static @Nullable Integer under(DateOrder session, @Nullable Integer style) {
+        if (session == DateOrder.MDY || (style != null && !FREE_STYLES.contains(style))) {
+            return style;
+        }
+        return session == DateOrder.DMY ? DAY_FIRST : YEAR_FIRST;
+    }
+
     public static DateOrder orderOf(int style, DateOrder session) {
-        return switch (style) {
-            case 0, 100, 6, 106, 7, 107, 8, 24, 108, 9, 109, 13, 113, 14, 114 -> session;
-            case 1, 101, 10, 110, 22 -> DateOrder.MDY;
-            case 3, 103, 4, 104, 5, 105 -> DateOrder.DMY;
-            case 2, 102, 11, 111, 12, 112, 20, 120, 21, 25, 121, 23, 126, 127 -> DateOrder.YMD;
-            default -> throw new Values.Unsupported("date style " + style + " is not evaluated");
-        };
+        return FREE_STYLES.contains(style)
+                ? session
+                : switch (style) {
+                    case DAY_FIRST -> DateOrder.DMY;
+                    case YEAR_FIRST -> DateOrder.YMD;
+
+                    case 1, 101, 10, 110, 22 -> DateOrder.MDY;
+                    case 3, 103, 4, 104, 5, 105 -> DateOrder.DMY;
+                    case 2, 102, 11, 111, 12, 112, 20, 120, 21, 25, 121, 23, 126, 127 -> DateOrder.YMD;
+                    default -> throw new Values.Unsupported("date style " + style + " is not evaluated");
+                };
     }
 
     private static LocalTime time(Matcher clock, boolean legacy) {

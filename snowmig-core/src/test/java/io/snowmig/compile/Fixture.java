@@ -33,7 +33,7 @@ record Fixture(String title, String object, String script, Map<String, String> s
 
     private static final String CASE = "-- case:";
     private static final Pattern SETTING =
-            Pattern.compile("-- (fires|quiet|refused|notes|arguments|asOf|timeZone): *(.*)");
+            Pattern.compile("-- (fires|quiet|refused|fails|notes|arguments|asOf|timeZone): *(.*)");
     private static final Pattern CREATE =
             Pattern.compile("(?im)^CREATE (?:VIEW|PROC|PROCEDURE|FUNCTION|TABLE) +(?:dbo\\.)?(\\w+)");
 

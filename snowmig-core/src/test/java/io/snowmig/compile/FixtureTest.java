@@ -1,6 +1,7 @@
 package io.snowmig.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -79,6 +80,17 @@ class FixtureTest {
             assertThat(codes)
                     .as("%s", object.findings())
                     .contains(fixture.settings().get("refused"));
+            return;
+        }
+        if (fixture.settings().containsKey("fails")) {
+            assertThat(object.status()).as("%s", object.findings()).isEqualTo(ConvertedObject.Status.CONVERTED);
+            // The model follows the first line, and spells the message too.
+            assertThat(catchThrowable(() -> estate.export(object)))
+                    .as(model)
+                    .isNotNull()
+                    .extracting(error -> error.getMessage().lines().findFirst().orElse(""))
+                    .asString()
+                    .contains(fixture.settings().get("fails"));
             return;
         }
         List<List<String>> extracts = estate.export(object);

@@ -94,7 +94,7 @@ class ProceduresTest {
             EXEC far.sales.dbo.Refresh                       | LINKED_SERVER         | far.sales.dbo.Refresh
             EXEC ('SELECT 1') AT far                         | LINKED_SERVER         | linked server far
             CREATE SYNONYM dbo.S FOR dbo.Orders              | UNSUPPORTED_STATEMENT | CREATE SYNONYM dbo.S
-            SET DATEFORMAT dmy                               | UNSUPPORTED_STATEMENT | SET DATEFORMAT dmy
+            SET DATEFORMAT ydm                               | UNSUPPORTED_STATEMENT | SET DATEFORMAT ydm
             WHILE RAND() < 0.5 SELECT 1 AS One               | UNSUPPORTED_STATEMENT | result set of its own
             """)
     void aRefusalNamesItsStatementAndTheCure(String statement, Code code, String words) {

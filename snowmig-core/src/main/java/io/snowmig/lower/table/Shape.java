@@ -8,6 +8,8 @@ import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.function.Failures;
+import io.snowmig.lower.value.Constants;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.result.ModelColumn;
 import io.snowmig.tree.Alias;
@@ -25,6 +27,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -99,7 +102,19 @@ public record Shape(ObjectName owner, List<Column> columns, List<List<String>> k
     /** The value as the column holds it. */
     public Expr stored(int position, Expr value, Binder binder, Frame frame) {
         SqlType type = columns.get(position).type();
-        Expr converted = binder.coercion(frame).to(value, type);
+        boolean narrows = type.kind().isText()
+                && value.kind().isText()
+                && !frame.session().cutsText()
+                && mayExceed(value, type);
+        Expr converted = binder.coercion(frame)
+                .to(
+                        narrows
+                                ? Failures.fitted(
+                                        value,
+                                        type.length(),
+                                        columns.get(position).model().source())
+                                : value,
+                        type);
         return converted.typed(converted.type().withCollation(type.collation()));
     }
 
@@ -151,5 +166,14 @@ public record Shape(ObjectName owner, List<Column> columns, List<List<String>> k
 
     private Frame own(Binder binder, Frame frame) {
         return Frame.of(owner, binder.catalog(), true).withTables(frame.tables());
+    }
+
+    private static boolean mayExceed(Expr text, SqlType column) {
+        if (column.isMax() || (!text.type().isMax() && text.type().length() <= column.length())) {
+            return false;
+        }
+        Expr value = Constants.fold(text);
+        return !(value.form() instanceof Form.Literal)
+                || Objects.toString(value.constant(), "").stripTrailing().length() > column.length();
     }
 }

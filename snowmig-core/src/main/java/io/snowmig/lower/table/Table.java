@@ -123,8 +123,8 @@ public final class Table {
         }
     }
 
-    public void add(BoundQuery rows) {
-        state = new State(state.version().plus(rows), state.lastIdentity());
+    public void add(BoundQuery rows, Doubts doubts) {
+        state = new State(state.version().plus(rows, doubts), state.lastIdentity());
     }
 
     /** Makes the rows the next version, in a CTE named for the table and the step. */

@@ -11,6 +11,7 @@ import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lower.value.Keeper;
 import io.snowmig.lower.value.Stage;
+import io.snowmig.typing.Session;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
@@ -26,10 +27,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The tables in sight of one routine: its table variables, the temporary tables of the call stack, and those of the catalog that the run writes. */
-public final class Tables implements TableVersions {
+public final class Tables {
+    private static final Pattern WEEKS =
+            Pattern.compile("(?i)@@DATEFIRST|\\bDATE(PART|NAME|TRUNC)\\s*\\(\\W*(week|wk|ww|weekday|dw|w)\\b");
+
     /** What all the routines of a run share. */
     private static final class Shared {
         final Map<ObjectName, Table> stored = new LinkedHashMap<>();
@@ -148,8 +153,12 @@ public final class Tables implements TableVersions {
                         .isPresent();
     }
 
-    @Override
-    public @Nullable NamedRows find(List<String> name, ObjectName user, Span span) {
+    /** As a statement sees them under these settings, which also hold in the views that it reads. */
+    public TableVersions under(Session session) {
+        return (name, user, span) -> find(name, user, span, session);
+    }
+
+    private @Nullable NamedRows find(List<String> name, ObjectName user, Span span, Session session) {
         Definition definition =
                 isLocal(name) ? null : binder.catalog().resolve(name, user).orElse(null);
         if (definition != null && shared.ignored.containsKey(definition.name())) {
@@ -161,9 +170,14 @@ public final class Tables implements TableVersions {
         }
         if (definition instanceof Definition.Module module
                 && module.syntax() instanceof Ddl.View view
-                && readsChanged(module.name(), new HashSet<>())) {
-            Frame frame = Frame.of(module.name(), binder.catalog(), module.ansiNulls())
-                    .withTables(this);
+                && (readsChanged(module.name(), new HashSet<>()) || dependsOn(session, module, new HashSet<>()))) {
+            Frame frame = new Frame(
+                    module.name(),
+                    session.withCollation(
+                            binder.catalog().collation(module.name().database())),
+                    module.ansiNulls(),
+                    Map.of(),
+                    under(session));
             return Stage.named(
                     module.name().name(),
                     binder.named(binder.query(view.query(), frame), view.columns(), view.span()),
@@ -248,5 +262,20 @@ public final class Tables implements TableVersions {
             }
         }
         return false;
+    }
+
+    /** A view's model has the default settings, so it is written out where others may change its rows. */
+    private boolean dependsOn(Session session, Definition.Module view, Set<ObjectName> seen) {
+        if (session.dateOrder() != Session.DEFAULT.dateOrder()
+                || !session.culture().equals(Session.DEFAULT.culture())) {
+            return true;
+        }
+        return session.dateFirst() != Session.DEFAULT.dateFirst()
+                && (WEEKS.matcher(view.span().text()).find()
+                        || binder.catalog().dependencies(view.name()).stream()
+                                .filter(seen::add)
+                                .anyMatch(name ->
+                                        binder.catalog().find(name).orElse(null) instanceof Definition.Module inner
+                                                && dependsOn(session, inner, seen)));
     }
 }

@@ -29,6 +29,7 @@ public final class Version {
     private final @Nullable BoundQuery added;
     private final @Nullable Refusal failure;
     private final boolean isEmpty;
+    private final Doubts doubts;
     private @Nullable NamedRows rows;
 
     private Version(
@@ -36,8 +37,10 @@ public final class Version {
             @Nullable Version before,
             @Nullable BoundQuery added,
             @Nullable NamedRows rows,
-            @Nullable Refusal failure) {
+            @Nullable Refusal failure,
+            Doubts doubts) {
         this.shape = shape;
+        this.doubts = doubts;
         this.before = before;
         this.added = added;
         this.rows = rows;
@@ -46,24 +49,26 @@ public final class Version {
     }
 
     static Version empty(Shape shape) {
-        return new Version(shape, null, null, null, null);
+        return new Version(shape, null, null, null, null, Doubts.NONE);
     }
 
     static Version of(Shape shape, NamedRows rows) {
-        return new Version(shape, null, null, rows, null);
+        return new Version(shape, null, null, rows, null, Doubts.NONE);
     }
 
-    Version plus(BoundQuery more) {
-        return failure != null ? this : new Version(shape, this, more, null, null);
+    Version plus(BoundQuery more, Doubts raised) {
+        return failure != null
+                ? this
+                : new Version(shape, this, more, null, null, rows == null ? doubts.and(raised) : raised);
     }
 
     /** The version after a statement that does not convert. Only reading it refuses the routine. */
     Version spoiled(Refusal cause) {
-        return failure != null ? this : new Version(shape, null, null, null, cause);
+        return failure != null ? this : new Version(shape, null, null, null, cause, Doubts.NONE);
     }
 
     Version reshaped(Shape other) {
-        return new Version(other, before, added, rows, failure);
+        return new Version(other, before, added, rows, failure, doubts);
     }
 
     Shape shape() {
@@ -87,6 +92,9 @@ public final class Version {
                     name + (isEmpty ? "_empty" : "_inserted"),
                     isEmpty ? noRows(shape, binder) : union(arms(name, binder)),
                     binder.context());
+            if (!doubts.isEmpty() && rows instanceof NamedRows.Stored) {
+                rows = Stage.named(name + "_checked", doubts.checked(rows, shape, name, binder), binder.context());
+            }
         }
         return rows;
     }

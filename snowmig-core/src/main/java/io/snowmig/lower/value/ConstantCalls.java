@@ -1,5 +1,6 @@
 package io.snowmig.lower.value;
 
+import io.snowmig.function.Failures;
 import io.snowmig.rule.Collating;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
@@ -31,6 +32,9 @@ final class ConstantCalls {
     static @Nullable Expr evaluate(Form.Call call, SqlType type) {
         List<Expr> arguments = call.arguments();
         Object first = arguments.get(0).constant();
+        if (Failures.isDivisor(Expr.of(call, type))) {
+            return arguments.get(0).isNumber(0) ? null : arguments.get(0);
+        }
         if (call.name().equals("CONCAT")) {
             return text(
                     arguments.stream()

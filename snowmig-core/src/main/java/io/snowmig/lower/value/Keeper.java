@@ -102,8 +102,9 @@ public final class Keeper {
         }
         // A branch may be there to keep bad text from a conversion.
         boolean guarded =
-                !Logic.isTrue(reached) && Correlation.outerColumns(reached).isEmpty() && canFail(value);
-        Expr reference = stored(name, guarded ? Exprs.when(reached, value, null) : value);
+                !Logic.isTrue(reached) && Correlation.outerColumns(reached).isEmpty() && Failures.canFail(value);
+        Expr wary = Precautions.within(reached).expr(value);
+        Expr reference = stored(name, guarded ? Exprs.when(reached, wary, null) : wary);
         Decided known = decide(value);
         if (known != null) {
             decided.put(Objects.requireNonNull(originOf(reference)), known);
@@ -165,13 +166,10 @@ public final class Keeper {
                 && !Trees.any(value, part -> Trees.subquery(part) != null && !kept.contains(originOf(part)));
     }
 
-    private static boolean canFail(Expr value) {
-        return Trees.any(
-                value,
-                part -> part.form() instanceof Form.Conversion cast
-                        && !cast.lenient()
-                        && cast.operand().kind().isText()
-                        && !part.kind().isText());
+    /** Whether the value is a subquery that only reads a column of a CTE, as one that is kept does. */
+    static boolean readsStep(Expr value) {
+        return originOf(value) instanceof Relation.CteRef
+                && ((Select) ((Form.Subquery) value.form()).query().body()).where() == null;
     }
 
     private static Relation.@Nullable Origin originOf(Expr value) {

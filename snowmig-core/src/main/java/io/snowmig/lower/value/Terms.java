@@ -162,7 +162,8 @@ public final class Terms {
     }
 
     public static Select filtered(Select rows, Expr condition) {
-        return Logic.isTrue(condition) ? rows : rows.withWhere(Exprs.and(rows.where(), condition));
+        Expr more = rows.where() == null ? condition : Logic.given(condition, rows.where());
+        return Logic.isTrue(more) ? rows : rows.withWhere(Exprs.and(rows.where(), more));
     }
 
     public static List<Expr> values(Body body) {

@@ -10,13 +10,17 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.function.Failures;
+import io.snowmig.lower.table.Doubts;
 import io.snowmig.lower.table.Scanned;
 import io.snowmig.lower.table.Shape;
 import io.snowmig.lower.table.Table;
+import io.snowmig.lower.table.Tables;
+import io.snowmig.lower.value.Conversions;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Stage;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.rule.Rule;
+import io.snowmig.tree.Alias;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
@@ -32,6 +36,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -155,13 +161,17 @@ public record Inserts(Site site, Span span) {
         Shape shape = table.shape();
         int identity = shape.identityPosition();
         boolean numbers = identity >= 0 && !positions.contains(identity);
-        Expr guard = table.guard(site.reached());
-        Query open = isOpen(query, numbers, guard)
-                ? query
-                : Sorting.outside(query, table.name() + "_source", site.context());
+        Query wary = site.wary(query);
+        Doubts doubts = doubts(table, positions, wary);
+        // What can fail must not run where the routine has ended, although nothing reads its table there.
+        boolean fallible = !doubts.isEmpty()
+                || given(shape, positions, Terms.values(wary)).values().stream().anyMatch(Failures::canFail);
+        Expr guard = fallible ? site.reached() : table.guard(site.reached());
+        Query open =
+                isOpen(wary, numbers, guard) ? wary : Sorting.outside(wary, table.name() + "_source", site.context());
         Select rows = Terms.filtered((Select) open.body(), guard);
         boolean oneRow = rows.from() == null;
-        List<Expr> values = withDefaults(shape, given(shape, positions, rows), site, span);
+        List<Expr> values = withDefaults(shape, given(shape, positions, Terms.values(rows)), site, span);
         Identities identities = new Identities(site, table);
         if (numbers) {
             if (!oneRow && open.orderBy().isEmpty()) {
@@ -181,7 +191,7 @@ public record Inserts(Site site, Span span) {
                     Stage.named(table.name() + "_new_rows", added, site.context()), table.name() + "_new_rows", binder);
             added = staged.select(shape, Exprs.TRUE, binder);
         }
-        table.add(added);
+        table.add(added, doubts);
         Select all = (Select) added.query().body();
         Expr count = count(all);
         Expr last = numbers ? identities.advance(count) : null;
@@ -197,11 +207,11 @@ public record Inserts(Site site, Span span) {
         return new Added(all, Terms.values(all), count, last);
     }
 
-    Map<Integer, Expr> given(Shape shape, List<Integer> positions, Select rows) {
+    Map<Integer, Expr> given(Shape shape, List<Integer> positions, List<Expr> values) {
         Map<Integer, Expr> given = new HashMap<>();
-        for (Select.Item item : rows.items()) {
+        for (Expr value : values) {
             int position = positions.get(given.size());
-            given.put(position, shape.stored(position, item.expr(), site.binder(), site.frame()));
+            given.put(position, shape.stored(position, value, site.binder(), site.frame()));
         }
         return given;
     }
@@ -275,5 +285,44 @@ public record Inserts(Site site, Span span) {
         return Query.of(all.withItems(all.items().subList(0, positions.size())))
                 .withOrderBy(List.of(
                         Terms.ascending(all.items().get(positions.size()).expr())));
+    }
+
+    /** A load's model checks the constraints of a stored table. */
+    private Doubts doubts(Table table, List<Integer> positions, Query query) {
+        if (!Tables.isLocal(List.of(table.sourceName()))) {
+            return Doubts.NONE;
+        }
+        Shape shape = table.shape();
+        List<Expr> values = Rewriter.map(Queries.references(query, Alias.unbound("rows")), Select.Item::expr);
+        Set<Integer> required = IntStream.range(0, positions.size())
+                .filter(i -> !shape.columns().get(positions.get(i)).type().nullable()
+                        && values.get(i).type().nullable()
+                        && !(query.body() instanceof Select only
+                                && Terms.isNeverNull(only.items().get(i).expr())))
+                .mapToObj(positions::get)
+                .collect(Collectors.toUnmodifiableSet());
+        Set<List<String>> keys = shape.keys().stream()
+                .filter(key ->
+                        !differ(table, Rewriter.map(key, column -> shape.position(column, span)), positions, query))
+                .collect(Collectors.toUnmodifiableSet());
+        return new Doubts(keys, required);
+    }
+
+    /** Whether the new rows are sure to differ in the key, from each other and from the table's. */
+    private boolean differ(Table table, List<Integer> key, List<Integer> positions, Query query) {
+        int identity = table.shape().identityPosition();
+        if (key.contains(identity) && !positions.contains(identity)) {
+            return true;
+        }
+        if (!table.isEmpty() || !positions.containsAll(key) || !(query.body() instanceof Select select)) {
+            return false;
+        }
+        List<Expr> values = Rewriter.map(key, position -> Terms.values(select).get(positions.indexOf(position)));
+        boolean unchanged = IntStream.range(0, key.size())
+                .allMatch(i -> Conversions.bare(
+                                table.shape().stored(key.get(i), values.get(i), site.binder(), site.frame()))
+                        .form()
+                        .equals(Conversions.bare(values.get(i)).form()));
+        return Queries.isSingleRow(query) || (unchanged && new Uniqueness(site).differ(select, values));
     }
 }

@@ -2,8 +2,10 @@ package io.snowmig.lower.write;
 
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.function.Failures;
 import io.snowmig.lower.table.Scanned;
 import io.snowmig.lower.value.Logic;
+import io.snowmig.lower.value.Precautions;
 import io.snowmig.lower.value.Stage;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.result.ModelColumn;
@@ -70,7 +72,10 @@ record Matching(Site site, Span span) {
 
     Rows match(Request request) {
         Target target = request.target();
-        Expr where = Logic.and(request.where(), target.table().guard(site.reached()));
+        Expr where =
+                Failures.canFail(request.where()) || request.wanted().stream().anyMatch(Failures::canFail)
+                        ? Precautions.condition(request.where(), site.reached())
+                        : Logic.and(request.where(), target.table().guard(site.reached()));
         Spread spread = Spread.of(site, target.table());
         if (spread != null) {
             return inEachPass(request, where, spread);

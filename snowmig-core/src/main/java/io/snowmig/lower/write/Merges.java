@@ -105,7 +105,10 @@ final class Merges {
         OutputClauses outputs = new OutputClauses(
                 site, merge.outputs(), source.scope().padded(), exposed.columns(), target.positions(), span);
 
-        Expr guard = target.table().guard(site.reached());
+        boolean fallible = clauses.stream()
+                .flatMap(clause -> clause.values().values().stream())
+                .anyMatch(Failures::canFail);
+        Expr guard = fallible ? site.reached() : target.table().guard(site.reached());
         Rewriter inPass = spread == null ? new Rewriter() : spread.rewriter();
         Select offered = spread == null
                 ? Terms.rows(source.relation(), Exprs.TRUE)

@@ -32,7 +32,8 @@ public record RepeatedInserts(Site site, Table table, Span span) {
         Query open = plain ? query : Sorting.outside(query, table.name() + "_source", site.context());
         Select rows = Terms.filtered((Select) open.body(), table.guard(site.reached()));
         Shape shape = table.shape();
-        List<Expr> row = Inserts.withDefaults(shape, new Inserts(site, span).given(shape, positions, rows), site, span);
+        List<Expr> row = Inserts.withDefaults(
+                shape, new Inserts(site, span).given(shape, positions, Terms.values(rows)), site, span);
         spread.record(new Repetition.Write(table, Repetition.Kind.INSERT, rows, row, Set.of(), span), site.context());
 
         boolean numbers = shape.identity() != null && !positions.contains(shape.identityPosition());

@@ -66,7 +66,7 @@ record SelectInto(Site site) {
 
     private BoundQuery bound(Query query) {
         BoundQuery rows = site.binder().named(site.binder().query(query, site.frame()), List.of(), query.span());
-        return new BoundQuery(Writes.limited(rows.query(), site.rowLimit(), site.context()), rows.columns());
+        return new BoundQuery(Writes.limited(site.wary(rows.query()), site.rowLimit(), site.context()), rows.columns());
     }
 
     private static int generatedPosition(Query query) {

@@ -6,9 +6,11 @@ import io.snowmig.diagnostic.Span;
 import io.snowmig.lower.table.Table;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.value.Keeper;
+import io.snowmig.lower.value.Precautions;
 import io.snowmig.rule.Context;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
+import io.snowmig.tree.Query;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,11 @@ public record Site(
         @Nullable Expr rowLimit,
         boolean counts,
         List<Repetition> loops) {
+    /** The query, which cannot fail unless this place is reached. */
+    public Query wary(Query query) {
+        return Precautions.within(reached).query(query);
+    }
+
     Context context() {
         return binder.context();
     }
