@@ -37,6 +37,11 @@ final class ExtractRows implements RowSource {
         });
     }
 
+    @Override
+    public boolean isSmall() {
+        return path.toFile().length() <= FEW_CHARACTERS;
+    }
+
     private synchronized Habits habits(Header header) {
         if (habits == null) {
             habits = Habits.survey(header, columns);

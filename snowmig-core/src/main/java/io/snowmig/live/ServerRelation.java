@@ -2,6 +2,7 @@ package io.snowmig.live;
 
 import static java.util.stream.Collectors.joining;
 
+import io.snowmig.catalog.ObjectKind;
 import io.snowmig.result.ModelColumn;
 import io.snowmig.type.SqlType;
 import io.snowmig.type.TypeKind;
@@ -107,6 +108,15 @@ public final class ServerRelation implements RowSource {
     @Override
     public void forEach(Consumer<List<@Nullable Object>> action) {
         where("").forEach(action);
+    }
+
+    @Override
+    public boolean isSmall() {
+        return object.kind() == ObjectKind.TABLE
+                && object.rows() <= FEW_ROWS
+                && columns.stream()
+                        .map(ModelColumn::type)
+                        .noneMatch(type -> type.isMax() || type.kind().isOpaque());
     }
 
     /** @param condition one of {@link #split}'s; empty for every row */

@@ -14,11 +14,11 @@ import io.snowmig.warehouse.Sessions;
 import io.snowmig.warehouse.StoredColumn;
 import io.snowmig.warehouse.StoredRows;
 import io.snowmig.warehouse.StoredType;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
@@ -28,6 +28,7 @@ final class Comparer {
     private final Sessions warehouse;
     private final ParitySettings settings;
     private final ServerHashing serverHashing;
+    private final Map<RelationName, SmallTargets.Held> held = new ConcurrentHashMap<>();
     private boolean hashChecked;
 
     /** The model or the replica has no column that can stand for one of the source's. */
@@ -50,18 +51,11 @@ final class Comparer {
             return Verdict.unread(
                     output.extract(), Status.NOT_VERIFIED, Failures.describe(missing.reason(), settings.showValues()));
         }
-        List<StoredColumn> stored = modelColumns(output, target);
         if (source instanceof SourceRows.Replicated replica) {
-            List<StoredColumn> twin = replicaColumns(output, replica.relation());
-            Layout layout = layout(
-                    output, i -> Math.max(stored.get(i).scale(), twin.get(i).scale()));
-            return check(
-                    output,
-                    layout,
-                    new EngineSide(warehouse, new SnowflakeSql(replica.relation(), twin, stored, layout), layout),
-                    new SnowflakeSql(target, stored, twin, layout));
+            return compare(output, target, replica.relation());
         }
-        checkHashOnce();
+        SmallTargets.Held small = held.get(target);
+        List<StoredColumn> stored = modelColumns(output, small == null ? describe(target) : small.columns());
         RowSource rows = ((SourceRows.Found) source).rows();
         List<SqlType> served =
                 rows instanceof ServerRelation relation ? relation.describe().types() : List.of();
@@ -70,18 +64,53 @@ final class Comparer {
                 i -> Math.max(
                         stored.get(i).scale(),
                         served.isEmpty() ? 0 : served.get(i).scale()));
-        return check(output, layout, side(rows, output, layout), new SnowflakeSql(target, stored, null, layout));
+        Side ofTarget;
+        if (small == null) {
+            checkHashOnce();
+            ofTarget = new EngineSide(warehouse, new SnowflakeSql(target, stored, null, layout), layout);
+        } else {
+            ofTarget = new StreamedSide(small.rows(stored), layout);
+        }
+        return check(output, layout, new Sides.Apart(side(rows, output, layout), ofTarget, layout), stored);
+    }
+
+    private Verdict compare(Output output, RelationName target, RelationName replica) {
+        List<Map<String, StoredColumn>> described = warehouse.get(
+                StoredRows.subject(target) + " or " + replica, queries -> queries.describe(List.of(target, replica)));
+        List<StoredColumn> stored = modelColumns(output, described.get(0));
+        List<StoredColumn> twin = replicaColumns(output, replica, described.get(1));
+        Layout layout =
+                layout(output, i -> Math.max(stored.get(i).scale(), twin.get(i).scale()));
+        SnowflakeSql ofTarget = new SnowflakeSql(target, stored, twin, layout);
+        Sides sides = new Sides.Together(
+                new EngineSide(warehouse, new SnowflakeSql(replica, twin, stored, layout), layout),
+                new EngineSide(warehouse, ofTarget, layout),
+                ofTarget::isLikeTwin);
+        return check(output, layout, sides, stored);
+    }
+
+    /** Does the work, in which these targets are compared from memory if they could be read together. */
+    void holding(List<RelationName> targets, Runnable work) {
+        held.putAll(SmallTargets.read(warehouse, targets, settings.timeout()));
+        try {
+            work.run();
+        } finally {
+            targets.forEach(held::remove);
+        }
     }
 
     /** The rows of a source that is not missing, in the output's columns. */
     RowSource sourceRows(Output output, SourceRows source) {
         return source instanceof SourceRows.Replicated replica
-                ? new StoredRows(warehouse, replica.relation(), replicaColumns(output, replica.relation()))
+                ? new StoredRows(
+                        warehouse,
+                        replica.relation(),
+                        replicaColumns(output, replica.relation(), describe(replica.relation())))
                 : ((SourceRows.Found) source).rows();
     }
 
     RowSource targetRows(Output output, RelationName target) {
-        return new StoredRows(warehouse, target, modelColumns(output, target));
+        return new StoredRows(warehouse, target, modelColumns(output, describe(target)));
     }
 
     /** Whether the model's column holds no NULL, and no value twice. */
@@ -112,19 +141,15 @@ final class Comparer {
         return new StreamedSide(rows, layout);
     }
 
-    private Verdict check(Output output, Layout layout, Side source, SnowflakeSql target) {
-        RowCheck check = new RowCheck(
-                output.extract(), layout, source, new EngineSide(warehouse, target, layout), settings.scratch());
+    private Verdict check(Output output, Layout layout, Sides sides, List<StoredColumn> stored) {
+        RowCheck check = new RowCheck(output.extract(), layout, sides, settings.scratch());
         Verdict verdict = check.verdict();
-        Path samples = settings.samples();
-        if (samples != null && settings.showValues()) {
-            Sample.write(samples, output.extract(), layout, source.sample(), check.outcomes());
-        }
+        check.saveSample(settings);
         return verdict.withColumns(layout.all().stream()
                 .map(i -> new ColumnProfile(
                         layout.columns().get(i).label(),
                         layout.columns().get(i).type().toString(),
-                        target.stored().get(i).declaration(),
+                        stored.get(i).declaration(),
                         check.sourceFigures(i),
                         check.targetFigures(i)))
                 .toList());
@@ -148,23 +173,29 @@ final class Comparer {
                         : List.of());
     }
 
-    private List<StoredColumn> modelColumns(Output output, RelationName target) {
-        return columns(output, target, "model", column -> Stream.of(Identifiers.stored(column.target())));
+    private Map<String, StoredColumn> describe(RelationName relation) {
+        return warehouse.get(StoredRows.subject(relation), queries -> queries.describe(relation));
     }
 
-    private List<StoredColumn> replicaColumns(Output output, RelationName replica) {
+    private static List<StoredColumn> modelColumns(Output output, Map<String, StoredColumn> described) {
+        return columns(output, described, "model", column -> Stream.of(Identifiers.stored(column.target())));
+    }
+
+    private static List<StoredColumn> replicaColumns(
+            Output output, RelationName replica, Map<String, StoredColumn> described) {
         return columns(
                 output,
-                replica,
+                described,
                 "replica " + replica,
                 column -> Stream.of(
                         Identifiers.stored(column.source()), column.source(), Identifiers.stored(column.target())));
     }
 
-    private List<StoredColumn> columns(
-            Output output, RelationName relation, String what, Function<ModelColumn, Stream<String>> names) {
-        Map<String, StoredColumn> described =
-                warehouse.get(StoredRows.subject(relation), queries -> queries.describe(relation));
+    private static List<StoredColumn> columns(
+            Output output,
+            Map<String, StoredColumn> described,
+            String what,
+            Function<ModelColumn, Stream<String>> names) {
         List<StoredColumn> columns = new ArrayList<>();
         List<String> faults = new ArrayList<>();
         for (ModelColumn column : output.columns()) {

@@ -16,6 +16,10 @@ public record Comparison(
         this(output, target, source, List.of(), false);
     }
 
+    boolean isSmall() {
+        return source instanceof SourceRows.Found found && found.rows().isSmall();
+    }
+
     String name() {
         return output.extract();
     }

@@ -18,6 +18,39 @@ final class Digest {
     private final long[] counts = new long[BUCKETS];
     private final long[] sums = new long[BUCKETS];
 
+    static int bucketOf(long seed) {
+        return (int) Math.abs(seed % SEEDS) / RUN;
+    }
+
+    /** Adds the buckets that an engine lists as {@code seed:count:sum,...}. A sum of any length is kept to 64 bits. */
+    void addListed(String listed) {
+        long[] parts = new long[3];
+        int part = 0;
+        int sign = 1;
+        for (int i = 0; i < listed.length(); i++) {
+            char next = listed.charAt(i);
+            if (next >= '0' && next <= '9') {
+                parts[part] = parts[part] * 10 + sign * (next - '0');
+            } else if (next == '-') {
+                sign = -1;
+            } else if (next == ':' || next == ',') {
+                part++;
+                sign = 1;
+            } else {
+                throw new NumberFormatException("A digest holds " + next);
+            }
+            if (next == ',' || i == listed.length() - 1) {
+                add(bucketOf(parts[0]), parts[1], parts[2]);
+                Arrays.fill(parts, 0);
+                part = 0;
+            }
+        }
+    }
+
+    void add(Digest other, int bucket) {
+        add(bucket, other.counts[bucket], other.sums[bucket]);
+    }
+
     void add(int bucket, long count, long sum) {
         counts[bucket] += count;
         sums[bucket] += sum;

@@ -5,19 +5,18 @@ import static java.util.stream.Collectors.joining;
 import io.snowmig.type.SqlType;
 import io.snowmig.warehouse.Sessions;
 import io.snowmig.warehouse.StoredType;
-import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.StringTokenizer;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.IntPredicate;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that are hashed where they are, and leave their engine only where a bucket differs. */
@@ -26,6 +25,9 @@ record EngineSide(Sessions sessions, SideSql sql, Layout layout) implements Side
 
     /** Cutting takes time, and is only there to keep long texts from being held for every bucket. */
     private static final int LONGEST_UNCUT = 256;
+
+    /** Bounds what a sample costs: of a larger side, it is drawn from the first three million rows that are read. */
+    private static final int LONGEST_SAMPLE_STEP = 997;
 
     /** The buckets come as one text, so that the answer is a single row however wide the table is. */
     @Override
@@ -57,13 +59,7 @@ record EngineSide(Sessions sessions, SideSql sql, Layout layout) implements Side
 
     private Summary summary(ResultSet row) throws SQLException {
         Digest digest = new Digest();
-        String listed = Objects.requireNonNullElse(row.getString(1), "");
-        for (StringTokenizer parts = new StringTokenizer(listed, ",:"); parts.hasMoreTokens(); ) {
-            digest.add(
-                    Integer.parseInt(parts.nextToken()) / Digest.RUN,
-                    Long.parseLong(parts.nextToken()),
-                    new BigInteger(parts.nextToken()).longValue());
-        }
+        digest.addListed(Objects.requireNonNullElse(row.getString(1), ""));
         long rows = digest.count();
         List<ColumnProfile.Figures> figures = new ArrayList<>();
         for (int i : layout.all()) {
@@ -80,46 +76,66 @@ record EngineSide(Sessions sessions, SideSql sql, Layout layout) implements Side
     }
 
     @Override
-    public void forEachIn(List<Integer> buckets, Consumer<Row> action) {
-        read(rowsOf("select * from " + bucketed(false) + filter(buckets)), action);
+    public void forEachIn(Summary summary, List<Integer> buckets, Consumer<Row> action) {
+        read(rowsOf("select * from " + bucketed(false) + BucketFilter.where(layout, summary, buckets)), action);
     }
 
+    /** The engine gives one row in so many, and stops when it has enough. */
     @Override
-    public List<Row> sample() {
+    public List<Row> sample(long rows) {
+        long step = Math.min(rows / (SAMPLE_ROWS * 5 / 4), LONGEST_SAMPLE_STEP);
+        String thinned = step < 2 ? "" : " where " + sql.scattered(each(EngineSide::value)) + " % " + step + " = 0";
         Sample sample = new Sample();
-        read(rowsOf(sql.first(SAMPLE_ROWS, "* from " + bucketed(false))), sample::offer);
+        read(rowsOf(sql.first(3 * SAMPLE_ROWS, "* from " + bucketed(false) + thinned)), sample::offer);
         return sample.rows();
     }
 
-    private void read(String query, Consumer<Row> action) {
+    /**
+     * Of two sides in one warehouse, the rows of these buckets that one has more often than the other, each with how many
+     * more times this side has it. Equal rows cancel where they are.
+     */
+    void forEachUneven(
+            Summary summary,
+            EngineSide other,
+            Summary ofOther,
+            List<Integer> buckets,
+            IntPredicate isAlike,
+            ObjLongConsumer<Row> action) {
+        String uneven = "select bucket, row_hash, sum(side) as surplus, " + each(i -> "any_value(u" + i + ") as u" + i)
+                + " from (" + signed(1, summary, buckets, isAlike) + " union all "
+                + other.signed(-1, ofOther, buckets, isAlike)
+                + ") as sides group by bucket, row_hash having sum(side) <> 0";
+        String query = "select bucket, row_hash, " + each(i -> isAlike.test(i) ? sql.text(i, "u" + i) : "u" + i)
+                + ", surplus from (" + uneven + ") as uneven";
+        int surplus = layout.columns().size() + 3;
         sessions.run(
                 sql.subject(),
-                queries -> queries.forEachRow(query, row -> {
-                    int bucket = row.getInt(1) / Digest.RUN;
-                    long hash = row.getLong(2);
-                    List<@Nullable Object> values =
-                            new ArrayList<>(layout.columns().size());
-                    for (int i : layout.all()) {
-                        values.add(parse(i, row.getString(i + 3)));
-                    }
-                    action.accept(new Row(bucket, hash, values));
-                }));
+                queries -> queries.forEachRow(query, row -> action.accept(row(row), row.getLong(surplus))));
+    }
+
+    private String signed(int sign, Summary summary, List<Integer> buckets, IntPredicate isAlike) {
+        return "select bucket, row_hash, " + sign + " as side, "
+                + each(i -> (isAlike.test(i) ? value(i) : sql.text(i, value(i))) + " as u" + i) + " from "
+                + bucketed(true) + BucketFilter.where(layout, summary, buckets);
+    }
+
+    private void read(String query, Consumer<Row> action) {
+        sessions.run(sql.subject(), queries -> queries.forEachRow(query, row -> action.accept(row(row))));
+    }
+
+    private Row row(ResultSet row) throws SQLException {
+        int bucket = Digest.bucketOf(row.getInt(1));
+        long hash = row.getLong(2);
+        List<@Nullable Object> values = new ArrayList<>(layout.columns().size());
+        for (int i : layout.all()) {
+            values.add(parse(i, row.getString(i + 3)));
+        }
+        return new Row(bucket, hash, values);
     }
 
     private @Nullable Object parse(int position, @Nullable String text) {
         ComparedColumn column = layout.columns().get(position);
         return text == null ? null : column.normal(column.family().parse(text));
-    }
-
-    /** Lists the wanted buckets or the others, whichever are fewer. */
-    private static String filter(List<Integer> buckets) {
-        Set<Integer> wanted = Set.copyOf(buckets);
-        boolean few = wanted.size() <= Digest.BUCKETS / 2;
-        String listed = IntStream.range(0, Digest.BUCKETS)
-                .filter(bucket -> wanted.contains(bucket) == few)
-                .mapToObj(bucket -> String.valueOf(bucket * Digest.RUN))
-                .collect(joining(", "));
-        return listed.isEmpty() && !few ? "" : " where bucket " + (few ? "in (" : "not in (") + listed + ")";
     }
 
     /** Texts are made after the rows are chosen, since making them is most of a scan's work. */
@@ -137,16 +153,18 @@ record EngineSide(Sessions sessions, SideSql sql, Layout layout) implements Side
             spelled.add(i);
             return text(i);
         });
-        boolean byRow = !layout.isBucketedByNumber() && layout.bucketed().equals(layout.all());
+        boolean byRow = layout.isBucketedByRow();
         String rowHash = withHash || byRow ? hash.apply(layout.all()) : "0";
         String seed = layout.isBucketedByNumber()
                 ? "coalesce(" + value(layout.bucketed().get(0)) + ", 0)"
                 : byRow ? "row_hash" : hash.apply(layout.bucketed());
         String values = "select " + each(i -> sql.value(i) + " as " + value(i)) + " from " + sql.relation() + " as r";
-        String texts = "select *"
-                + spelled.stream().map(i -> ", " + textItem(i)).collect(joining()) + " from (" + values + ") as vals";
+        String texts = spelled.isEmpty()
+                ? values
+                : "select *" + spelled.stream().map(i -> ", " + textItem(i)).collect(joining()) + " from (" + values
+                        + ") as vals";
         String hashes = "select *, " + rowHash + " as row_hash from (" + texts + ") as texts";
-        String place = "abs(" + seed + " % " + Digest.SEEDS + ")";
+        String place = "cast(abs(" + seed + " % " + Digest.SEEDS + ") as decimal(9, 0))";
         // The bucket's first seed stands for it, as engines divide whole numbers differently.
         return "(select *, place - place % " + Digest.RUN + " as bucket from (select " + each(EngineSide::value)
                 + ", row_hash, " + place + " as place from (" + hashes + ") as hashes) as placed) as bucketed";
@@ -170,7 +188,7 @@ record EngineSide(Sessions sessions, SideSql sql, Layout layout) implements Side
         return type.isMax() || type.length() > LONGEST_UNCUT || type.kind().isOpaque();
     }
 
-    private static String value(int column) {
+    static String value(int column) {
         return "v" + column;
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Layout(List<ComparedColumn> columns, List<Integer> all, List<Integer> key, List<Integer> bucketed) {
     private static final BigInteger SEEDS = BigInteger.valueOf(Digest.SEEDS);
+    private static final int DIGITS_OF_A_LONG = 18;
 
     static Layout of(List<ComparedColumn> columns, List<Integer> key) {
         List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
@@ -62,12 +63,23 @@ record Layout(List<ComparedColumn> columns, List<Integer> all, List<Integer> key
         return distance;
     }
 
-    int bucket(List<@Nullable Object> normal) {
-        if (isBucketedByNumber()) {
-            return normal.get(bucketed.get(0)) instanceof BigDecimal number
-                    ? number.toBigInteger().abs().mod(SEEDS).intValue() / Digest.RUN
-                    : 0;
+    /** Whether a row's own hash is its bucket's seed. */
+    boolean isBucketedByRow() {
+        return !isBucketedByNumber() && bucketed.size() == all.size() && bucketed.equals(all);
+    }
+
+    /** What picks the bucket of a row as it was read. */
+    long seed(List<@Nullable Object> row) {
+        if (!isBucketedByNumber()) {
+            return RowHash.ofValues(bucketed.stream()
+                    .<@Nullable Object>map(i -> columns.get(i).normal(row.get(i)))
+                    .toList());
         }
-        return (int) (RowHash.ofValues(fold(normal, bucketed)) % Digest.SEEDS) / Digest.RUN;
+        if (!(row.get(bucketed.get(0)) instanceof BigDecimal number)) {
+            return 0;
+        }
+        return number.precision() - number.scale() <= DIGITS_OF_A_LONG
+                ? number.longValue()
+                : number.toBigInteger().remainder(SEEDS).longValue();
     }
 }

@@ -9,6 +9,7 @@ import io.snowmig.run.ResultFiles;
 import io.snowmig.warehouse.Failures;
 import io.snowmig.warehouse.Job;
 import io.snowmig.warehouse.QueryFailure;
+import io.snowmig.warehouse.RelationName;
 import io.snowmig.warehouse.Sessions;
 import java.sql.Connection;
 import java.time.Duration;
@@ -21,7 +22,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Compares outputs with their source's rows, a few at a time. An error or a timeout makes that one NOT_VERIFIED. */
 public final class ParityEngine implements AutoCloseable {
@@ -70,11 +70,20 @@ public final class ParityEngine implements AutoCloseable {
 
         List<Verdict> run() {
             Job.runAll(
-                    IntStream.range(0, verdicts.length)
-                            .<Runnable>mapToObj(i -> () -> settle(i))
+                    SmallTargets.groups(comparisons, settings.parallelism()).stream()
+                            .<Runnable>map(group -> () -> settle(group))
                             .toList(),
                     settings.parallelism());
             return List.of(verdicts);
+        }
+
+        private void settle(List<Integer> group) {
+            List<RelationName> small = group.stream()
+                    .map(comparisons::get)
+                    .filter(comparison -> comparison.isSmall() && stoppedAt.get() == null)
+                    .map(Comparison::target)
+                    .toList();
+            comparer.holding(small, () -> group.forEach(this::settle));
         }
 
         private void settle(int index) {

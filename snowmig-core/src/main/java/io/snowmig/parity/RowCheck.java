@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +29,7 @@ final class RowCheck {
 
     private final String name;
     private final Layout layout;
-    private final Side source;
-    private final Side target;
+    private final Sides sides;
     private final Path scratch;
     private final Side.Summary ofSource;
     private final Side.Summary ofTarget;
@@ -39,16 +37,28 @@ final class RowCheck {
     private final Set<Integer> fetched = new HashSet<>();
 
     /** Scans both sides at once. */
-    RowCheck(String name, Layout layout, Side source, Side target, Path scratch) {
+    RowCheck(String name, Layout layout, Sides sides, Path scratch) {
         this.name = name;
         this.layout = layout;
-        this.source = source;
-        this.target = target;
+        this.sides = sides;
         this.scratch = scratch;
         matching = new Matching(layout);
-        try (Job<Side.Summary> other = Job.start(target::summary)) {
-            ofSource = source.summary();
+        try (Job<Side.Summary> other = Job.start(sides.target()::summary)) {
+            ofSource = sides.source().summary();
             ofTarget = other.result();
+        }
+    }
+
+    /** Saves the sample, if one is wanted. It is asked for after the verdict. */
+    void saveSample(ParitySettings settings) {
+        Path folder = settings.samples();
+        if (folder != null && settings.showValues()) {
+            Sample.write(
+                    folder,
+                    name,
+                    layout,
+                    sides.source().sample(ofSource.digest().count()),
+                    outcomes());
         }
     }
 
@@ -70,9 +80,9 @@ final class RowCheck {
                 && unlike.stream()
                         .allMatch(bucket -> ofSource.digest().count(bucket)
                                 == ofTarget.digest().count(bucket));
-        int first = mayPass && unlike.stream().mapToLong(this::values).sum() <= VALUES_IN_ONE_SCAN
-                ? unlike.size()
-                : enoughToShow(unlike);
+        long values = unlike.stream().mapToLong(this::values).sum();
+        int first =
+                values <= (mayPass ? VALUES_IN_ONE_SCAN : VALUES_FOR_A_FAILURE) ? unlike.size() : enoughToShow(unlike);
         boolean steady = drillDown(unlike.subList(0, first));
         if (steady && matching.isComplete() && first < unlike.size()) {
             steady = drillDown(unlike.subList(first, unlike.size()));
@@ -82,7 +92,7 @@ final class RowCheck {
                     "The rows changed between two readings. Compare again when nothing writes to either side.");
         }
         if (!matching.isComplete()) {
-            return verdict(Status.FAIL, failure(fetched.size() == unlike.size()), Differences.of(layout, matching));
+            return verdict(Status.FAIL, failure(unlike), Differences.of(layout, matching));
         }
         return matching.relaxed().isEmpty()
                 ? unverified("The digests differ, and the rows that were fetched do not. Please report this. With a"
@@ -93,8 +103,7 @@ final class RowCheck {
     private int enoughToShow(List<Integer> buckets) {
         long values = 0;
         int size = 0;
-        while (size < buckets.size()
-                && values < (size < Differences.MOST ? VALUES_IN_ONE_SCAN : VALUES_FOR_A_FAILURE)) {
+        while (size < Math.min(buckets.size(), Differences.MOST) && values < VALUES_IN_ONE_SCAN) {
             values += values(buckets.get(size++));
         }
         return size;
@@ -107,11 +116,8 @@ final class RowCheck {
 
     /** Returns whether both sides still have the rows that their digests stand for. */
     private boolean drillDown(List<Integer> buckets) {
-        try (SortedRows rows = new SortedRows(layout, scratch);
-                Job<Boolean> other =
-                        Job.start(() -> fetch(target, ofTarget.digest(), buckets, row -> rows.add(row, false)))) {
-            boolean steady = fetch(source, ofSource.digest(), buckets, row -> rows.add(row, true));
-            if (!other.result() || !steady) {
+        try (SortedRows rows = new SortedRows(layout, scratch)) {
+            if (!sides.fetch(buckets, ofSource, ofTarget, rows)) {
                 return false;
             }
             matching.match(rows);
@@ -125,19 +131,8 @@ final class RowCheck {
         }
     }
 
-    private boolean fetch(Side side, Digest first, List<Integer> buckets, Consumer<List<@Nullable Object>> action) {
-        Digest again = new Digest();
-        side.forEachIn(buckets, row -> {
-            again.add(row.bucket(), 1, row.hash());
-            action.accept(row.values());
-        });
-        boolean varies = layout.has(Relaxation::variesBetweenReadings);
-        return buckets.stream()
-                .allMatch(bucket -> varies ? again.count(bucket) == first.count(bucket) : again.agrees(first, bucket));
-    }
-
     /** What became of each row of the source's sample. */
-    Function<Side.Row, String> outcomes() {
+    private Function<Side.Row, String> outcomes() {
         Set<List<@Nullable Object>> missing = new HashSet<>(matching.missing().kept());
         return row -> {
             if (ofSource.digest().agrees(ofTarget.digest(), row.bucket())) {
@@ -151,12 +146,23 @@ final class RowCheck {
         };
     }
 
-    private String failure(boolean allSeen) {
-        return (allSeen ? "" : "At least ") + matching.missing().count() + " of the source's "
-                + ofSource.digest().count()
-                + " rows and " + matching.extra().count() + " of the target's "
-                + ofTarget.digest().count()
-                + " have no match.";
+    /** A bucket that was not fetched has a row without a match for each that one side has more of, or one a side. */
+    private String failure(List<Integer> unlike) {
+        long missing = matching.missing().count();
+        long extra = matching.extra().count();
+        boolean exact = !layout.has(relaxation -> relaxation != Relaxation.NONE);
+        for (int bucket : unlike) {
+            if (!fetched.contains(bucket)) {
+                long surplus =
+                        ofSource.digest().count(bucket) - ofTarget.digest().count(bucket);
+                int changed = exact && surplus == 0 ? 1 : 0;
+                missing += Math.max(surplus, changed);
+                extra += Math.max(-surplus, changed);
+            }
+        }
+        return (fetched.size() == unlike.size() ? "" : "At least ") + missing + " of the source's "
+                + ofSource.digest().count() + " rows and " + extra + " of the target's "
+                + ofTarget.digest().count() + " have no match.";
     }
 
     private Verdict relaxed() {

@@ -17,9 +17,9 @@ interface Side {
     /** One scan. */
     Summary summary();
 
-    /** One scan. */
-    void forEachIn(List<Integer> buckets, Consumer<Row> action);
+    /** One scan at most. What the summary knows of the rows may spare a part of it. */
+    void forEachIn(Summary summary, List<Integer> buckets, Consumer<Row> action);
 
-    /** The first rows, which takes no scan. It is asked for after the summary. */
-    List<Row> sample();
+    /** Rows from all over it, which takes no scan of a large side. It is asked for after the summary has counted them. */
+    List<Row> sample(long rows);
 }

@@ -23,6 +23,9 @@ interface SideSql {
     /** The hash of these columns, given the names of their values and of their texts. */
     String hash(List<Integer> columns, IntFunction<String> values, IntFunction<String> texts);
 
+    /** A cheap number that these values scatter over a wide range. It decides nothing. */
+    String scattered(String values);
+
     /** A hash, in a type whose sum cannot overflow. */
     String widened(String hash);
 

@@ -72,7 +72,9 @@ record SnowflakeSql(
             case BINARY -> value;
             case BOOLEAN ->
                 StoredType.NUMBER.textSql(value, layout.columns().get(position).scale());
-            default -> type.textSql(value, layout.columns().get(position).scale());
+            default ->
+                stored.get(position)
+                        .textSql(value, layout.columns().get(position).scale());
         };
     }
 
@@ -95,8 +97,13 @@ record SnowflakeSql(
         }
         // Hashed twice, so that whatever is linear in how fields are combined cannot cancel in a sum.
         return columns.stream()
-                .map(i -> hashesAlike(stored.get(i), twin.get(i)) ? values.apply(i) : texts.apply(i))
+                .map(i -> isLikeTwin(i) ? values.apply(i) : texts.apply(i))
                 .collect(joining(", ", "hash(hash(", "))"));
+    }
+
+    /** Whether the column's values can stand beside the twin's as they are, and not only as texts. */
+    boolean isLikeTwin(int position) {
+        return twin != null && hashesAlike(stored.get(position), twin.get(position));
     }
 
     /** HASH takes no notice of a timestamp's offset. */
@@ -106,6 +113,11 @@ record SnowflakeSql(
                 && one.type() != StoredType.FLOAT
                 && one.scale() == other.scale()
                 && (one.type() != StoredType.NUMBER || one.precision() == other.precision());
+    }
+
+    @Override
+    public String scattered(String values) {
+        return "hash(" + values + ")";
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.snowmig.parity;
 
 import io.snowmig.diagnostic.Code;
+import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.extract.Extracts;
 import io.snowmig.result.Conversion;
 import io.snowmig.result.ConvertedObject;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows that each output is compared with. */
@@ -22,6 +25,30 @@ final class Sources {
     private final SourceSides sides;
     private final Map<String, RowSource> dumped = new HashMap<>();
     private final Map<String, String> unlanded = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    /** A dump's rows lie ready on disk, so the first of them tell whether they are few. */
+    private record Dumped(RowSource rows) implements RowSource {
+        @Override
+        public void forEach(Consumer<List<@Nullable Object>> action) {
+            rows.forEach(action);
+        }
+
+        @Override
+        public boolean isSmall() {
+            long[] seen = new long[2];
+            try {
+                rows.forEach(row -> {
+                    seen[1] += RowCodec.size(row);
+                    if (++seen[0] > FEW_ROWS || seen[1] > FEW_CHARACTERS) {
+                        throw new CancellationException();
+                    }
+                });
+                return true;
+            } catch (CancellationException | SnowmigException e) {
+                return false;
+            }
+        }
+    }
 
     Sources(Conversion conversion, SourceSides sides, Lineage lineage) {
         this.sides = sides;
@@ -80,7 +107,7 @@ final class Sources {
             List<String> names = names(landing.columns());
             List<Integer> positions =
                     names(stored.columns()).stream().map(names::indexOf).toList();
-            return new Comparison(stored, target, new SourceRows.Found(project(dump, positions)));
+            return new Comparison(stored, target, new SourceRows.Found(new Dumped(project(dump, positions))));
         }
         return new Comparison(
                 output,

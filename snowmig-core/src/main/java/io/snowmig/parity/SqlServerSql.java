@@ -113,6 +113,11 @@ record SqlServerSql(String relation, String subject, List<String> names, List<Sq
     }
 
     @Override
+    public String scattered(String values) {
+        return "checksum(" + values + ")";
+    }
+
+    @Override
     public String widened(String hash) {
         return "convert(decimal(38, 0), " + hash + ")";
     }

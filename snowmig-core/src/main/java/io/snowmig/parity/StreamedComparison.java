@@ -13,7 +13,6 @@ import io.snowmig.value.RowSource;
 import io.snowmig.warehouse.Failures;
 import io.snowmig.warehouse.Job;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -128,14 +127,10 @@ public record StreamedComparison(ParitySettings settings, BigDecimal tolerance, 
     }
 
     private Verdict check(Output output, Layout layout, RowSource source, RowSource target) {
-        StreamedSide sampled = new StreamedSide(source, layout);
-        RowCheck check =
-                new RowCheck(output.extract(), layout, sampled, new StreamedSide(target, layout), settings.scratch());
+        Sides sides = new Sides.Apart(new StreamedSide(source, layout), new StreamedSide(target, layout), layout);
+        RowCheck check = new RowCheck(output.extract(), layout, sides, settings.scratch());
         Verdict verdict = check.verdict();
-        Path samples = settings.samples();
-        if (samples != null && settings.showValues()) {
-            Sample.write(samples, output.extract(), layout, sampled.sample(), check.outcomes());
-        }
+        check.saveSample(settings);
         return verdict.withColumns(layout.all().stream()
                 .map(i -> {
                     ComparedColumn column = layout.columns().get(i);

@@ -23,11 +23,14 @@ final class StreamedSide implements Side {
     public Summary summary() {
         Digest digest = new Digest();
         List<Tally> tallies = layout.columns().stream().map(Tally::new).toList();
+        boolean byRow = layout.isBucketedByRow();
         source.forEach(values -> {
             Queries.stopIfCancelled();
             List<@Nullable Object> normal = layout.normal(values);
-            Row row = new Row(layout.bucket(normal), RowHash.ofValues(normal), normal);
-            digest.add(row.bucket(), 1, row.hash());
+            long hash = RowHash.ofValues(normal);
+            long seed = byRow ? hash : layout.seed(normal);
+            Row row = new Row(Digest.bucketOf(seed), hash, normal);
+            digest.add(row.bucket(), 1, hash);
             sample.offer(row);
             for (int i = 0; i < normal.size(); i++) {
                 tallies.get(i).add(normal.get(i));
@@ -39,21 +42,21 @@ final class StreamedSide implements Side {
     }
 
     @Override
-    public void forEachIn(List<Integer> buckets, Consumer<Row> action) {
+    public void forEachIn(Summary summary, List<Integer> buckets, Consumer<Row> action) {
         BitSet wanted = new BitSet();
         buckets.forEach(wanted::set);
         source.forEach(values -> {
             Queries.stopIfCancelled();
-            List<@Nullable Object> normal = layout.normal(values);
-            int bucket = layout.bucket(normal);
+            int bucket = Digest.bucketOf(layout.seed(values));
             if (wanted.get(bucket)) {
+                List<@Nullable Object> normal = layout.normal(values);
                 action.accept(new Row(bucket, RowHash.ofValues(normal), normal));
             }
         });
     }
 
     @Override
-    public List<Row> sample() {
+    public List<Row> sample(long rows) {
         return sample.rows();
     }
 }

@@ -5,6 +5,7 @@ import io.snowmig.type.Bytes;
 import io.snowmig.type.SqlType;
 import io.snowmig.type.TypeKind;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -12,6 +13,8 @@ import java.time.OffsetDateTime;
 /** Spells values as extracts do. Digits beyond the type's scale are written too, never rounded away. */
 public final class ValueText {
     private static final int LONGEST_PLAIN_EXPONENT = 20;
+    private static final int LONGEST_TIMESTAMP = 29;
+    private static final int DIGITS_OF_A_LONG = 18;
 
     private ValueText() {}
 
@@ -20,7 +23,7 @@ public final class ValueText {
             return text;
         }
         if (value instanceof BigDecimal number) {
-            return atLeast(type.scale(), number).toPlainString();
+            return plain(atLeast(type.scale(), number));
         }
         if (value instanceof Double number) {
             return shortest(number, type.kind() == TypeKind.REAL);
@@ -29,10 +32,10 @@ public final class ValueText {
             return "0x" + bytes.hex();
         }
         if (value instanceof LocalTime time) {
-            return time(time, type.scale());
+            return clock(new byte[LONGEST_TIMESTAMP], 0, time, type.scale());
         }
         if (value instanceof LocalDateTime moment) {
-            return moment.toLocalDate() + " " + time(moment.toLocalTime(), type.scale());
+            return timestamp(moment, type.scale());
         }
         if (value instanceof OffsetDateTime moment) {
             return of(moment.toLocalDateTime(), type) + " "
@@ -66,20 +69,63 @@ public final class ValueText {
                 : decimal.toPlainString();
     }
 
-    private static String time(LocalTime time, int scale) {
-        StringBuilder text = new StringBuilder(18);
-        twoDigits(text, time.getHour()).append(':');
-        twoDigits(text, time.getMinute()).append(':');
-        twoDigits(text, time.getSecond());
-        String fraction = Integer.toString(1_000_000_000 + time.getNano());
-        int end = fraction.length();
-        while (end > scale + 1 && fraction.charAt(end - 1) == '0') {
-            end--;
+    /** As {@link BigDecimal#toPlainString}, which is several times slower. Landing and parity spell every value. */
+    public static String plain(BigDecimal number) {
+        int scale = number.scale();
+        int width = Math.max(number.precision(), scale + 1);
+        if (scale < 0 || width > DIGITS_OF_A_LONG) {
+            return number.toPlainString();
         }
-        return (end > 1 ? text.append('.').append(fraction, 1, end) : text).toString();
+        if (scale == 0) {
+            return Long.toString(number.longValue());
+        }
+        int sign = number.signum() < 0 ? 1 : 0;
+        int point = sign + width - scale;
+        byte[] text = new byte[point + 1 + scale];
+        text[0] = '-';
+        text[point] = '.';
+        long whole = digits(
+                text, point + 1, scale, Math.abs(number.scaleByPowerOfTen(scale).longValue()));
+        digits(text, sign, width - scale, whole);
+        return new String(text, StandardCharsets.ISO_8859_1);
     }
 
-    private static StringBuilder twoDigits(StringBuilder text, int number) {
-        return text.append(number / 10).append(number % 10);
+    private static String timestamp(LocalDateTime moment, int scale) {
+        byte[] text = new byte[LONGEST_TIMESTAMP];
+        if (moment.getYear() < 0 || digits(text, 0, 4, moment.getYear()) != 0) {
+            return moment.toLocalDate() + " " + clock(text, 0, moment.toLocalTime(), scale);
+        }
+        text[4] = '-';
+        digits(text, 5, 2, moment.getMonthValue());
+        text[7] = '-';
+        digits(text, 8, 2, moment.getDayOfMonth());
+        text[10] = ' ';
+        return clock(text, 11, moment.toLocalTime(), scale);
+    }
+
+    /** What the text holds before {@code at}, and then the time. */
+    private static String clock(byte[] text, int at, LocalTime time, int scale) {
+        digits(text, at, 2, time.getHour());
+        text[at + 2] = ':';
+        digits(text, at + 3, 2, time.getMinute());
+        text[at + 5] = ':';
+        digits(text, at + 6, 2, time.getSecond());
+        int fraction = at + 9;
+        text[fraction - 1] = '.';
+        digits(text, fraction, 9, time.getNano());
+        int end = fraction + 9;
+        while (end > fraction + scale && text[end - 1] == '0') {
+            end--;
+        }
+        return new String(text, 0, end == fraction ? end - 1 : end, StandardCharsets.ISO_8859_1);
+    }
+
+    /** Writes the number's last digits, and returns what is left of it. */
+    private static long digits(byte[] text, int at, int count, long number) {
+        long left = number;
+        for (int i = at + count - 1; i >= at; i--, left /= 10) {
+            text[i] = (byte) ('0' + left % 10);
+        }
+        return left;
     }
 }

@@ -1,5 +1,7 @@
 package io.snowmig.warehouse;
 
+import static java.util.stream.Collectors.joining;
+
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs queries on one connection. */
@@ -73,21 +76,41 @@ public record Queries(Connection connection) {
 
     /** The relation's columns by their stored names, in order. */
     public Map<String, StoredColumn> describe(RelationName relation) throws SQLException {
-        Map<String, StoredColumn> columns = new LinkedHashMap<>();
+        return describe(List.of(relation)).get(0);
+    }
+
+    /** The columns of each relation, by one statement that reads no row. A marker column ends each relation's. */
+    public List<Map<String, StoredColumn>> describe(List<RelationName> relations) throws SQLException {
+        String marker = "snowmig: end of relation ";
+        String query = IntStream.range(0, relations.size())
+                        .mapToObj(i -> "r" + i + ".*, 0 as \"" + marker + i + "\"")
+                        .collect(joining(", ", "select ", " from "))
+                + IntStream.range(0, relations.size())
+                        .mapToObj(i -> relations.get(i).sql() + " as r" + i)
+                        .collect(joining(", ", "", " limit 0"));
+        List<Map<String, StoredColumn>> described = new ArrayList<>();
         withStatement(statement -> {
-            ResultSetMetaData metadata = statement
-                    .executeQuery("select * from " + relation.sql() + " limit 0")
-                    .getMetaData();
+            ResultSetMetaData metadata = statement.executeQuery(query).getMetaData();
+            Map<String, StoredColumn> columns = new LinkedHashMap<>();
             for (int i = 1; i <= metadata.getColumnCount(); i++) {
                 String name = metadata.getColumnLabel(i);
-                String type = metadata.getColumnTypeName(i);
-                columns.put(
-                        name,
-                        new StoredColumn(
-                                name, StoredType.named(type), type, metadata.getPrecision(i), metadata.getScale(i)));
+                if (name.equalsIgnoreCase(marker + described.size())) {
+                    described.add(columns);
+                    columns = new LinkedHashMap<>();
+                } else {
+                    String type = metadata.getColumnTypeName(i);
+                    columns.put(
+                            name,
+                            new StoredColumn(
+                                    name,
+                                    StoredType.named(type),
+                                    type,
+                                    metadata.getPrecision(i),
+                                    metadata.getScale(i)));
+                }
             }
         });
-        return columns;
+        return described;
     }
 
     /** The values of a row that holds the {@link StoredType#textSql} of each column. */

@@ -11,6 +11,13 @@ public record StoredColumn(String name, StoredType type, String typeName, int pr
         return type == StoredType.NUMBER ? typeName + "(" + precision + "," + scale + ")" : typeName;
     }
 
+    /** The {@link StoredType#textSql} of an expression of this column's type. */
+    public String textSql(String expression, int wantedScale) {
+        return type == StoredType.NUMBER && wantedScale == scale
+                ? expression + "::varchar"
+                : type.textSql(expression, wantedScale);
+    }
+
     public String sql() {
         return RelationName.identifier(name);
     }

@@ -22,10 +22,15 @@ public record StoredRows(Sessions sessions, RelationName relation, List<StoredCo
     public static void read(
             Queries queries, RelationName relation, List<StoredColumn> columns, Consumer<List<@Nullable Object>> action)
             throws SQLException {
-        String texts = columns.stream()
-                .map(column -> column.type().textSql(column.sql(), column.scale()))
-                .collect(joining(", "));
         queries.forEachRow(
-                "select " + texts + " from " + relation.sql(), row -> action.accept(Queries.values(row, columns)));
+                "select " + texts(columns) + " from " + relation.sql(),
+                row -> action.accept(Queries.values(row, columns)));
+    }
+
+    /** The items of a SELECT that {@link Queries#values} reads. */
+    public static String texts(List<StoredColumn> columns) {
+        return columns.stream()
+                .map(column -> column.textSql(column.sql(), column.scale()))
+                .collect(joining(", "));
     }
 }

@@ -94,7 +94,7 @@ public enum StoredType {
     /** The same text, in Java. A number must be at the scale already. */
     public static String text(Object value) {
         if (value instanceof BigDecimal number) {
-            return number.toPlainString();
+            return ValueText.plain(number);
         }
         if (value instanceof Double number) {
             return floatText(number);

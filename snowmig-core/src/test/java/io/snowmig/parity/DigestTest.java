@@ -6,12 +6,19 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.snowmig.rehearsal.SharedRehearsal;
 import io.snowmig.warehouse.Queries;
 import io.snowmig.warehouse.RowHash;
+import io.snowmig.warehouse.StoredType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -41,6 +48,32 @@ class DigestTest {
         }
 
         assertThat(hashes).containsExactly(expected, expected);
+    }
+
+    @Test
+    void aRowOfAnyLengthHashesAsItsWholeTextDoes() {
+        for (int length : List.of(4079, 4080, 4081, 4090, 4091, 4096, 100_000)) {
+            String text = "x".repeat(length);
+            byte[] md5 = DigestUtils.md5(length + ":" + text + "N" + length + ":" + text + "2:\u00e5");
+
+            assertThat(RowHash.of(Arrays.asList(text, null, text, "\u00e5")))
+                    .isEqualTo(new BigInteger(1, Arrays.copyOfRange(md5, 9, 16)).longValueExact());
+        }
+    }
+
+    @Test
+    void numbersAndTimestampsAreSpelledAsTheJdkSpellsThem() {
+        Random random = new Random(5);
+        DateTimeFormatter format = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSSSSS");
+        for (int i = 0; i < 20_000; i++) {
+            BigDecimal number = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(-2, 22));
+            LocalDateTime moment = LocalDateTime.of(1, 1, 1, 0, 0)
+                    .plusSeconds(random.nextLong(315_000_000_000L))
+                    .withNano(random.nextInt(1_000_000_000));
+
+            assertThat(StoredType.text(number)).isEqualTo(number.toPlainString());
+            assertThat(StoredType.text(moment)).isEqualTo(format.format(moment));
+        }
     }
 
     @Test

@@ -18,8 +18,13 @@ import io.snowmig.result.Output;
 import io.snowmig.value.Columns;
 import io.snowmig.value.RowSource;
 import io.snowmig.warehouse.RelationName;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParityEngineTest {
     private static final List<String> ID = List.of("Id");
@@ -252,7 +258,8 @@ class ParityEngineTest {
 
         Verdict verdict = compare(target, columns, ID, many(1));
 
-        assertThat(verdict.reason()).startsWith("At least ");
+        // One row for each of the 419 buckets that are not fetched.
+        assertThat(verdict.reason()).startsWith("At least 3619 of the source's 30000 rows and 3619 of");
         assertThat(verdict.differences())
                 .hasSize(Differences.MOST)
                 .allMatch(difference -> difference.kind() == CHANGED);
@@ -272,6 +279,85 @@ class ParityEngineTest {
         assertThat(compare(target, columns, List.of(), oneTooOften).reason()).startsWith("2 of the source's 6000 rows");
     }
 
+    @Test
+    void smallObjectsShareTwoStatementsAndABrokenOneIsToldApart() throws Exception {
+        RowSource everyRow = EveryType.read(folder, EveryType.EXTRACT, EveryType.COLUMNS);
+        RowSource changed = EveryType.read(folder, ROWS.replace("20.00", "21.00"), ORDERS);
+        List<Comparison> sound = List.of(
+                comparison(everyType, EveryType.COLUMNS, ID, everyRow), comparison(orders, ORDERS, ID, changed));
+        List<Comparison> broken = new ArrayList<>(sound);
+        broken.add(comparison(new RelationName(Rehearsal.DATABASE, "TEST_ENGINE", "GONE"), ORDERS, ID, changed));
+        AtomicInteger statements = new AtomicInteger();
+        ParitySettings serial = new ParitySettings(false, true, true, 1, Duration.ofMinutes(9), folder, null);
+        try (ParityEngine counted = new ParityEngine(() -> counting(statements), serial, Log.SILENT)) {
+            assertThat(counted.compare(sound)).extracting(Verdict::status).containsExactly(Status.PASS, Status.FAIL);
+            assertThat(statements).hasValue(2);
+            assertThat(counted.compare(broken))
+                    .extracting(Verdict::status)
+                    .containsExactly(Status.PASS, Status.FAIL, Status.NOT_VERIFIED);
+        }
+    }
+
+    private static Connection counting(AtomicInteger statements) {
+        Connection session = SharedRehearsal.connect();
+        return (Connection) Proxy.newProxyInstance(
+                Connection.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                    statements.addAndGet(method.getName().equals("createStatement") ? 1 : 0);
+                    return method.invoke(session, arguments);
+                });
+    }
+
+    @Test
+    void aSmallSourceDoesNotHideTheRestOfALargerTarget() throws Exception {
+        List<ModelColumn> columns = Columns.of("Id int");
+        RelationName target = land("larger", columns, "Id\n" + "7\n".repeat(RowSource.FEW_ROWS + 2));
+
+        assertThat(compare(target, columns, ID, "Id\n" + "7\n".repeat(RowSource.FEW_ROWS + 1))
+                        .differences())
+                .extracting(Difference::kind)
+                .containsExactly(EXTRA);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"5", "0", "\\N", "-5", "3145157", "900000000000", "99999999999999999999999"})
+    void findsAChangeAndADoubledRowWhereverTheKeyLies(String key) throws Exception {
+        List<ModelColumn> columns = Columns.of("Id decimal(30,0)", "A money");
+        List<ModelColumn> wider = Columns.of("Id decimal(38,0)", "A decimal(38,9)");
+        String rows = "Id,A\n70,1\n1048389,1\n" + key;
+        String source = rows + ",2\n70,1\n70,1\n";
+        RelationName target = land("keys", columns, rows + ",1\n");
+        Verdict streamed = compare(target, columns, ID, source);
+        Comparison replica = new Comparison(
+                new Output("t", "t", columns, ID), target, new SourceRows.Replicated(land("twin", wider, source)));
+
+        assertThat(List.of(streamed, engine.compare(List.of(replica)).get(0)))
+                .allSatisfy(verdict -> assertThat(verdict.differences())
+                        .extracting(Difference::kind, Difference::key)
+                        .containsExactlyInAnyOrder(
+                                tuple(CHANGED, "Id=" + key.replace("\\N", "NULL")),
+                                tuple(MISSING, "Id=70"),
+                                tuple(MISSING, "Id=70")));
+    }
+
+    @Test
+    void theSampleIsDrawnFromAllOverEitherKindOfSource(@TempDir Path samples) throws Exception {
+        List<ModelColumn> columns = Columns.of("Id int", "Total money");
+        RelationName target = EveryType.land(folder, new Landing("engine", "sampled", columns), many(0));
+        ParitySettings sampling = new ParitySettings(false, true, true, 1, Duration.ofMinutes(9), folder, samples);
+        try (ParityEngine sampler = new ParityEngine(SharedRehearsal::connect, sampling, Log.SILENT)) {
+            for (SourceRows source : List.of(new SourceRows.Found(many(0)), new SourceRows.Replicated(target))) {
+                sampler.compare(List.of(new Comparison(new Output("t", "t", columns, ID), target, source)));
+                List<Integer> keys = Files.readAllLines(samples.resolve("t.csv")).stream()
+                        .skip(1)
+                        .map(line -> Integer.valueOf(line.split(",", -1)[1]))
+                        .toList();
+
+                assertThat(keys).hasSize(1000).isSorted();
+                assertThat(keys.stream().map(key -> key / 1000).distinct()).hasSize(30);
+            }
+        }
+    }
+
     private static RowSource many(int moreCents) {
         return action -> IntStream.range(0, 30_000)
                 .forEach(id -> action.accept(List.of(BigDecimal.valueOf(id), BigDecimal.valueOf(id + moreCents, 2))));
@@ -283,7 +369,10 @@ class ParityEngineTest {
 
     private static Verdict compare(RelationName target, List<ModelColumn> columns, List<String> key, String extract)
             throws Exception {
-        return compare(target, columns, key, EveryType.read(folder, extract, columns));
+        RowSource rows = EveryType.read(folder, extract, columns);
+        Verdict inTheWarehouse = compare(target, columns, key, rows::forEach);
+        assertThat(compare(target, columns, key, rows)).as("read whole").isEqualTo(inTheWarehouse);
+        return inTheWarehouse;
     }
 
     private static Verdict compare(RelationName target, List<ModelColumn> columns, List<String> key, RowSource rows) {

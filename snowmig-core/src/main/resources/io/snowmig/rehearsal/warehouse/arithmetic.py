@@ -32,9 +32,25 @@ def operate(operator: str, left: Value, right: Value) -> Value:
         return divide(left, right, max(left.type.scale, min(left.type.scale + 6, _SCALE_THRESHOLD)))
     shared = datatypes.common((left.type, right.type))
     if operator == "%":
-        return stored(_dividing("{0} % {1}", cast(left, shared).sql, cast(right, shared).sql), shared)
+        return stored(_remainder(cast(left, shared), cast(right, shared), right.constant), shared)
     result = number(shared.leading + 1, shared.scale)
     return stored(f"{cast(left, result).sql} {operator} {cast(right, result).sql}", result)
+
+
+def _remainder(dividend: Value, divisor: Value, constant: str | None) -> str:
+    if dividend.type.scale or not constant or not 0 < int(constant) < 10**_DIGITS_IN_64_BITS:
+        return _dividing("{0} % {1}", dividend.sql, divisor.sql)
+    if dividend.type.size <= _DIGITS_IN_64_BITS:
+        return f"{dividend.sql} % {divisor.sql}"
+    # DuckDB is very slow to divide a decimal of 128 bits, or to cast it to an integer. Most values fit 64.
+    short = f"CAST({{0}} AS DECIMAL(18,0)) % {constant}"
+    unsigned = f"CAST(CAST({{0}} AS VARCHAR) AS UBIGINT) % {constant}"
+    sql = (
+        f"CASE WHEN abs({{0}}) < {10**_DIGITS_IN_64_BITS} THEN CAST({short} AS BIGINT)"
+        f" WHEN {{0}} BETWEEN 0 AND {2**64 - 1} THEN CAST({unsigned} AS BIGINT)"
+        f" ELSE CAST({{0}} % {divisor.sql} AS BIGINT) END"
+    )
+    return let(sql.format, dividend.sql)
 
 
 def _dividing(sql: str, dividend: str, divisor: str) -> str:

@@ -27,26 +27,33 @@ _STRFTIME |= {"HH": "%H", "HH12": "%I", "MI": "%M", "SS": "%S", "AM": "%p", "PM"
 
 def write(value: Value, model: str) -> str:
     def body(count: str, offset: str) -> str:
-        moment = f"make_timestamp(CAST({instants.whole(count, 1000)} AS BIGINT))"
-        pieces, pattern = [], ""
-        for quoted, element, other in _ELEMENT.findall(model):
-            name = element.upper()
-            if not name or name in _STRFTIME:
-                pattern += _STRFTIME.get(name) or (quoted + other).replace("%", "%%")
-                continue
-            pieces += [f"strftime({moment}, {quote(pattern)})"] if pattern else []
-            pattern = ""
-            pieces.append(
-                _fraction(count, int(name[2:] or value.type.scale)) if name[0] == "F" else _zone(offset, name)
-            )
-        pieces += [f"strftime({moment}, {quote(pattern)})"] if pattern else []
-        return " || ".join(pieces) or f"left(CAST({count} AS VARCHAR), 0)"
+        # DuckDB divides 128 bits very slowly, and the counts from 1970 to 2262 fit 64.
+        near = f"CAST({count} AS BIGINT)"
+        quick = _written(model, value.type.scale, f"{near} // 1000", f"{near} % {SECOND}", offset)
+        microseconds = f"CAST({instants.whole(count, 1000)} AS BIGINT)"
+        general = _written(model, value.type.scale, microseconds, instants.remainder(count, SECOND), offset)
+        return f"CASE WHEN {count} BETWEEN 0 AND {2**63 - 1} THEN {quick} ELSE {general} END"
 
     return let(body, instants.local(value), instants.offset_minutes(value))
 
 
-def _fraction(count: str, digits: int) -> str:
-    return f"left(lpad(CAST({instants.remainder(count, SECOND)} AS VARCHAR), 9, '0'), {digits})"
+def _written(model: str, scale: int, microseconds: str, nanoseconds: str, offset: str) -> str:
+    moment = f"make_timestamp({microseconds})"
+    pieces, pattern = [], ""
+    for quoted, element, other in _ELEMENT.findall(model):
+        name = element.upper()
+        if not name or name in _STRFTIME:
+            pattern += _STRFTIME.get(name) or (quoted + other).replace("%", "%%")
+            continue
+        pieces += [f"strftime({moment}, {quote(pattern)})"] if pattern else []
+        pattern = ""
+        pieces.append(_fraction(nanoseconds, int(name[2:] or scale)) if name[0] == "F" else _zone(offset, name))
+    pieces += [f"strftime({moment}, {quote(pattern)})"] if pattern else []
+    return " || ".join(pieces) or f"left(CAST({microseconds} AS VARCHAR), 0)"
+
+
+def _fraction(nanoseconds: str, digits: int) -> str:
+    return f"substr(CAST({nanoseconds} + {SECOND} AS VARCHAR), 2, {digits})"
 
 
 def _zone(offset: str, element: str) -> str:

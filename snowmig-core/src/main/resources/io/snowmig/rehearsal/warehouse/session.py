@@ -119,7 +119,9 @@ class Session:
             field._replace(name=field.name or (items[index].sql("snowflake").upper() if items else f"${index + 1}"))
             for index, field in enumerate(query.fields)
         ]
-        return Result(fields, [] if describe_only else results.fetch(query, scope.context).rows)
+        limit = node.args.get("limit")
+        empty = describe_only or (limit is not None and limit.text("expression") == "0")
+        return Result(fields, [] if empty else results.fetch(query, scope.context).rows)
 
     def _execute(self, node: exp.Expr, sql: str, scope: Scope) -> Result:
         kind = node.text("kind").upper()

@@ -73,8 +73,9 @@ def _bytes(value: Value) -> str:
 
 @function("LENGTH LEN CHAR_LENGTH OCTET_LENGTH")
 def _length(call: Call) -> Value:
-    in_bytes = call.name == "OCTET_LENGTH" or call[0].kind is Kind.BINARY
-    return stored(f"octet_length({_bytes(call[0])})" if in_bytes else f"length({call.text(0)})", COUNT)
+    if call[0].kind is Kind.BINARY:
+        return stored(f"octet_length({call[0].sql})", COUNT)
+    return stored(f"{'strlen' if call.name == 'OCTET_LENGTH' else 'length'}({call.text(0)})", COUNT)
 
 
 @function("LPAD RPAD")
@@ -200,12 +201,15 @@ def _hash(call: Call) -> Value:
 
 @function("MD5_NUMBER_LOWER64 MD5_NUMBER_UPPER64")
 def _md5_number(call: Call) -> Value:
-    half = f"{'right' if 'LOWER' in call.name else 'left'}(md5({_bytes(call[0])}), 16)"
+    message = call[0].sql if call[0].kind is Kind.BINARY else call.text(0)
+    half = f"{'right' if 'LOWER' in call.name else 'left'}(md5({message}), 16)"
     return stored(f"CAST('0x' || {half} AS UBIGINT)", datatypes.number(20))
 
 
 @function("HASH")
 def hash_values(call: Call) -> Value:
     """Equal for equal values, but not the numbers that Snowflake's private algorithm gives."""
-    digest = f"hash({', '.join(key(argument) for argument in call.arguments)})"
-    return stored(f"CAST({digest} AS HUGEINT) - {2**63}", datatypes.number(19))
+    # A collation has no effect on it.
+    operands = (argument.sql if argument.kind is Kind.TEXT else key(argument) for argument in call.arguments)
+    # DuckDB takes a BIGINT wherever it takes a decimal, and is several times as fast on one of 18 digits.
+    return Value(f"(CAST(hash({', '.join(operands)}) >> 4 AS BIGINT) - {2**59})", datatypes.number(19))
