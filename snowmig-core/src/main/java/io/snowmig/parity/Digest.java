@@ -26,7 +26,7 @@ final class Digest {
     void addListed(String listed) {
         long[] parts = new long[3];
         int part = 0;
-        int sign = 1;
+        long sign = 1;
         for (int i = 0; i < listed.length(); i++) {
             char next = listed.charAt(i);
             if (next >= '0' && next <= '9') {

@@ -370,7 +370,8 @@ class ParityEngineTest {
     private static Verdict compare(RelationName target, List<ModelColumn> columns, List<String> key, String extract)
             throws Exception {
         RowSource rows = EveryType.read(folder, extract, columns);
-        Verdict inTheWarehouse = compare(target, columns, key, rows::forEach);
+        // A lambda is not known to be small.
+        Verdict inTheWarehouse = compare(target, columns, key, action -> rows.forEach(action));
         assertThat(compare(target, columns, key, rows)).as("read whole").isEqualTo(inTheWarehouse);
         return inTheWarehouse;
     }
