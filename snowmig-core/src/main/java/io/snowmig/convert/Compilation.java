@@ -12,15 +12,13 @@ import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Log;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.layer.Layer;
+import io.snowmig.read.Workers;
 import io.snowmig.result.ModelColumn;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /**
@@ -28,8 +26,6 @@ import java.util.stream.Collectors;
  * or less by the timing of threads.
  */
 final class Compilation {
-    /** Generated SQL nests thousands deep, and every stage recurses over it. */
-    private static final long STACK_BYTES = 256L << 20;
 
     private static final int LONGEST_CYCLE_SHOWN = 10;
 
@@ -55,22 +51,13 @@ final class Compilation {
 
     /** Each object comes after those that it depends on. */
     Map<ObjectName, Outcome> run() {
-        ExecutorService threads = Executors.newFixedThreadPool(
-                Runtime.getRuntime().availableProcessors(),
-                work -> new Thread(null, work, "snowmig-compile", STACK_BYTES));
-        try {
+        try (Workers workers = new Workers()) {
             for (List<ObjectName> wave : order.waves()) {
-                List<CompletableFuture<Outcome>> started = wave.stream()
-                        .map(object -> CompletableFuture.supplyAsync(() -> outcome(plan.definition(object)), threads))
-                        .toList();
-                List<Outcome> finished =
-                        started.stream().map(CompletableFuture::join).toList();
+                List<Outcome> finished = workers.each(wave, object -> outcome(plan.definition(object)));
                 for (int i = 0; i < wave.size(); i++) {
                     share(plan.definition(wave.get(i)), finished.get(i));
                 }
             }
-        } finally {
-            threads.shutdownNow();
         }
         return outcomes;
     }

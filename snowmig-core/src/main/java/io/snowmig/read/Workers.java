@@ -11,41 +11,57 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Runs work on threads whose stacks hold the deepest SQL that a server accepts. */
-public final class Workers {
+public final class Workers implements AutoCloseable {
     private static final long STACK_BYTES = 256L << 20;
 
-    private Workers() {}
+    /** Enough to keep every core busy to the end, and few enough that handing them out costs nothing. */
+    private static final int SHARES_FOR_A_THREAD = 256;
+
+    private final int threads = Runtime.getRuntime().availableProcessors();
+    private final ExecutorService pool = Executors.newFixedThreadPool(threads, task -> {
+        Thread thread = new Thread(null, task, "snowmig-worker", STACK_BYTES);
+        thread.setDaemon(true);
+        return thread;
+    });
 
     public static <R> R run(Supplier<R> work) {
         return map(List.of(work), Supplier::get).get(0);
     }
 
-    /** The results, in the order of the inputs. The first failure is thrown as it is. */
+    /** As {@link #each}, on threads that end with it. */
     public static <T, R> List<R> map(List<T> inputs, Function<T, R> work) {
-        ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), task -> {
-            Thread thread = new Thread(null, task, "snowmig-read", STACK_BYTES);
-            thread.setDaemon(true);
-            return thread;
-        });
+        try (Workers workers = new Workers()) {
+            return workers.each(inputs, work);
+        }
+    }
+
+    /** The results, in the order of the inputs. The first failure is thrown as it is. */
+    public <T, R> List<R> each(List<T> inputs, Function<T, R> work) {
+        int size = Math.max(1, inputs.size() / (threads * SHARES_FOR_A_THREAD));
+        List<Future<List<R>>> shares = new ArrayList<>();
+        for (int from = 0; from < inputs.size(); from += size) {
+            List<T> share = inputs.subList(from, Math.min(inputs.size(), from + size));
+            shares.add(pool.submit(() -> share.stream().map(work).toList()));
+        }
         try {
-            List<Future<R>> futures = inputs.stream()
-                    .map(input -> pool.submit(() -> work.apply(input)))
-                    .toList();
-            List<R> results = new ArrayList<>();
-            for (Future<R> future : futures) {
-                results.add(future.get());
+            List<R> results = new ArrayList<>(inputs.size());
+            for (Future<List<R>> share : shares) {
+                results.addAll(share.get());
             }
             return results;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new SnowmigException("Reading the source was interrupted.", e);
+            throw new SnowmigException("The work was interrupted.", e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
-        } finally {
-            pool.shutdownNow();
         }
+    }
+
+    @Override
+    public void close() {
+        pool.shutdownNow();
     }
 }

@@ -12,6 +12,7 @@ import io.snowmig.isolation.Boundary;
 import io.snowmig.isolation.Isolation;
 import io.snowmig.isolation.Isolation.Violation;
 import io.snowmig.isolation.IsolationCheck;
+import io.snowmig.read.Workers;
 import io.snowmig.warehouse.RelationName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,11 +83,15 @@ public final class Verifier {
                 .toList();
         List<String> unchecked = new ArrayList<>();
         List<Violation> rejected = new ArrayList<>();
-        for (Node model : models) {
+        List<SecondReading> readings = Workers.map(models, model -> {
             String sql = compiled.get(model.uniqueId());
-            SecondReading reading = sql == null
+            return sql == null
                     ? new SecondReading.Rejected("dbt did not compile it. See " + dbt.logFile() + ".")
                     : SecondReading.of(sql, declared(manifest, model));
+        });
+        for (int i = 0; i < models.size(); i++) {
+            Node model = models.get(i);
+            SecondReading reading = readings.get(i);
             if (reading instanceof SecondReading.Rejected rejection) {
                 rejected.add(new Violation(model.uniqueId(), model.originalFilePath(), rejection.reason()));
             } else if (reading instanceof SecondReading.Unchecked) {

@@ -50,6 +50,38 @@ def thaw(frozen: bytes) -> object:
     return manifest
 
 
+def compile_each_template_once() -> None:
+    """dbt compiles a model's Jinja to Python for every command, and a generic test's for every test."""
+    environment = importlib.import_module("dbt_common.clients.jinja").MacroFuzzEnvironment
+    compile_afresh = environment.compile
+    compiled: dict[tuple[type, object], object] = {}
+
+    def compile_once(self: object, source: object, *more: object, **named: object) -> object:
+        if more or named or not isinstance(source, str):
+            return compile_afresh(self, source, *more, **named)
+        # The class decides the filters, which Jinja applies to constants as it compiles.
+        key = type(self), source
+        if key not in compiled:
+            compiled[key] = compile_afresh(self, source)
+        return compiled[key]
+
+    environment.compile = compile_once
+
+
+def drop_debug_events() -> None:
+    """dbt formats each for both of its logs before it finds that neither wants it."""
+    manager = importlib.import_module("dbt_common.events.event_manager").EventManager
+    debug = importlib.import_module("dbt_common.events.base_types").DebugLevel
+    fire = manager.fire_event
+
+    def fire_unless_debug(self: object, e: object, *more: object, **named: object) -> None:
+        # Any other argument may raise the event's level.
+        if any(more) or any(named.values()) or not isinstance(e, debug):
+            fire(self, e, *more, **named)
+
+    manager.fire_event = fire_unless_debug
+
+
 def main(requests: Path, done: str) -> None:
     # Loading makes millions of objects and hardly any garbage.
     gc.disable()
@@ -58,6 +90,8 @@ def main(requests: Path, done: str) -> None:
         if importlib.util.find_spec(adapter):
             importlib.import_module(adapter)
 
+    compile_each_template_once()
+    drop_debug_events()
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
