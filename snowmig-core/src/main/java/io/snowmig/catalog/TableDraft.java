@@ -1,5 +1,6 @@
 package io.snowmig.catalog;
 
+import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.read.DottedName;
 import io.snowmig.read.SystemCall;
@@ -10,6 +11,7 @@ import io.snowmig.tree.Statement;
 import io.snowmig.tree.TableElement;
 import io.snowmig.type.SqlType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -163,10 +165,13 @@ final class TableDraft {
             }
         }
         List<String> bounds = period == null ? List.of() : spelled(List.of(period.startColumn(), period.endColumn()));
+        Map<String, Expr> defaultValues = new HashMap<>();
+        defaults.forEach(
+                each -> defaultValues.put(Objects.requireNonNullElse(spelling(each.column()), ""), each.value()));
         return new Definition.Table(
                 name,
                 columns.stream()
-                        .map(column -> column(column, primaryKey, types))
+                        .map(column -> column(column, defaultValues.get(column.name()), primaryKey, types))
                         .toList(),
                 primaryKey,
                 uniqueKeys,
@@ -175,7 +180,8 @@ final class TableDraft {
                 span);
     }
 
-    private Definition.Column column(TableElement.ColumnDefinition column, List<String> primaryKey, Types types) {
+    private Definition.Column column(
+            TableElement.ColumnDefinition column, @Nullable Expr stated, List<String> primaryKey, Types types) {
         SqlType type = SqlType.UNKNOWN;
         if (column.type() != null) {
             type = types.resolve(column.type(), 1, name);
@@ -185,12 +191,7 @@ final class TableDraft {
         }
         boolean bound = column.type() != null
                 && Names.candidates(column.type().name(), name).stream().anyMatch(types.withDefault::contains);
-        Expr defaultValue = bound ? BOUND_DEFAULT : null;
-        for (TableElement.Default each : defaults) {
-            if (column.name().equals(spelling(each.column()))) {
-                defaultValue = each.value();
-            }
-        }
+        Expr defaultValue = stated == null && bound ? BOUND_DEFAULT : stated;
         return new Definition.Column(
                 column.name(),
                 type,

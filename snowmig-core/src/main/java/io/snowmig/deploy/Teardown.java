@@ -20,6 +20,7 @@ public final class Teardown {
     private final Footprint footprint;
     private final Target target;
     private final Map<String, List<RelationName>> contents;
+    private final Set<String> withOtherObjects = new HashSet<>();
 
     /** Reads what is there now, and writes nothing. */
     public Teardown(Footprint footprint, Target target) {
@@ -42,6 +43,22 @@ public final class Teardown {
         this.target = target;
         this.contents = InformationSchema.relations(target, boundary).keySet().stream()
                 .collect(Collectors.groupingBy(RelationName::schema));
+        try (Connection session = target.connect()) {
+            for (String schema : footprint.relations().keySet()) {
+                if (!OtherObjects.in(new Queries(session), named(schema)).isEmpty()) {
+                    withOtherObjects.add(schema);
+                }
+            }
+        } catch (SQLException e) {
+            throw new SnowmigException(
+                    "Could not list " + boundary + ", so nothing was dropped: " + e.getMessage()
+                            + ". Run teardown again.",
+                    e);
+        }
+    }
+
+    private RelationName named(String schema) {
+        return new RelationName(footprint.database(), schema, "");
     }
 
     public Footprint footprint() {
@@ -67,7 +84,8 @@ public final class Teardown {
     }
 
     private boolean isShared(String schema) {
-        return own(schema).size() < contents.getOrDefault(schema, List.of()).size();
+        return withOtherObjects.contains(schema)
+                || own(schema).size() < contents.getOrDefault(schema, List.of()).size();
     }
 
     /** Returns a line for the log. The record goes last, so that a teardown that fails can be repeated. */
@@ -78,8 +96,7 @@ public final class Teardown {
                 if (isShared(schema)) {
                     dropOwn(queries, schema);
                 } else {
-                    queries.execute("drop schema if exists "
-                            + new RelationName(footprint.database(), schema, "").schemaSql() + " cascade");
+                    queries.execute("drop schema if exists " + named(schema).schemaSql() + " cascade");
                 }
             }
         } catch (SQLException e) {

@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * landing that is cut short goes on from what it staged.
  */
 public final class Lander {
+    /** The stage that each landed schema gets. */
+    public static final String STAGE = "SNOWMIG_LANDING";
+
     private static final int ATTEMPTS = 3;
     private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(15);
 

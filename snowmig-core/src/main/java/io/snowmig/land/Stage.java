@@ -34,7 +34,7 @@ final class Stage {
 
     Stage(Sessions warehouse, RelationName anyTable, boolean resumes, boolean showValues) {
         this.warehouse = warehouse;
-        this.name = new RelationName(anyTable.database(), anyTable.schema(), "SNOWMIG_LANDING");
+        this.name = new RelationName(anyTable.database(), anyTable.schema(), Lander.STAGE);
         this.showValues = showValues;
         run("Cannot land tables in " + name.schemaSql(), queries -> {
             queries.execute("create schema if not exists " + name.schemaSql());

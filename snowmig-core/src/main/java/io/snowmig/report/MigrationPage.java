@@ -25,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * @param project the folder that the models' paths start at
  */
 public record MigrationPage(String title, String sourceLanguage, Conversion conversion, Details details, Path project) {
+    /** Each object carries its files, and one file of YAML may declare thousands of objects. */
+    private static final long MOST_REPEATED_BYTES = 1 << 20;
 
     /** Before anything has been built. */
     public Page converted() {
@@ -90,9 +93,10 @@ public record MigrationPage(String title, String sourceLanguage, Conversion conv
     private Page page(Banner banner, List<Fact> more, List<String> nextSteps, Map<String, Verdict> verdicts) {
         Map<String, Listing> listings = new HashMap<>();
         details.listings().forEach(listing -> listings.put(listing.name(), listing));
+        Map<String, Listing> models = models();
         List<Page.Item> items = conversion.objects().parallelStream()
-                .map(object ->
-                        item(object, listings.get(object.name()), verdicts.get(object.name()), !verdicts.isEmpty()))
+                .map(object -> item(
+                        object, listings.get(object.name()), models, verdicts.get(object.name()), !verdicts.isEmpty()))
                 .toList();
         return new Page(
                 title,
@@ -125,7 +129,11 @@ public record MigrationPage(String title, String sourceLanguage, Conversion conv
     }
 
     private Page.Item item(
-            ConvertedObject object, @Nullable Listing source, @Nullable Verdict verdict, boolean compared) {
+            ConvertedObject object,
+            @Nullable Listing source,
+            Map<String, Listing> models,
+            @Nullable Verdict verdict,
+            boolean compared) {
         Standing standing = Standing.of(object, verdict);
         List<String> notes = new ArrayList<>(verdict == null ? List.of() : verdict.notes());
         if (verdict != null && verdict.waiver() != null) {
@@ -146,7 +154,7 @@ public record MigrationPage(String title, String sourceLanguage, Conversion conv
                 compared ? List.of(rows(verdict, Verdict::sourceRows), rows(verdict, Verdict::targetRows)) : List.of(),
                 object.dependsOn(),
                 source,
-                object.models().stream().map(this::model).toList(),
+                object.models().stream().map(models::get).toList(),
                 object.rules(),
                 object.findings().stream().map(MigrationPage::note).toList(),
                 verdict == null ? List.of() : verdict.differences(),
@@ -171,9 +179,23 @@ public record MigrationPage(String title, String sourceLanguage, Conversion conv
         return Objects.requireNonNullElse(verdict == null ? object.unverifiable() : verdict.reason(), "");
     }
 
-    private Listing model(String path) {
+    private Map<String, Listing> models() {
+        return conversion.objects().stream()
+                .flatMap(object -> object.models().stream())
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()))
+                .entrySet()
+                .parallelStream()
+                .collect(Collectors.toMap(Map.Entry::getKey, uses -> model(uses.getKey(), uses.getValue())));
+    }
+
+    private Listing model(String path, long objects) {
         Path file = project.resolve(path);
-        String text = Files.isRegularFile(file) ? TextFiles.read(file) : "-- The file is no longer in the project.";
+        String text = "-- The file is no longer in the project.";
+        if (Files.isRegularFile(file)) {
+            text = (objects - 1) * file.toFile().length() > MOST_REPEATED_BYTES
+                    ? "-- This file holds " + objects + " objects. Read it in the project."
+                    : TextFiles.read(file);
+        }
         return new Listing(path, path, 1, Listing.masked(text), List.of());
     }
 

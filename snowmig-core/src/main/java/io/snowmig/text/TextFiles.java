@@ -78,7 +78,10 @@ public final class TextFiles {
         return new SnowmigException("Cannot read " + file + ": " + reason, cause);
     }
 
-    /** Only the library's UTF-8 prober is asked: its full detector takes short Western files for other code pages. */
+    /**
+     * Only the library's UTF-8 prober is asked. Full detectors take short Western files for other code pages, or read
+     * only a file's start, where a dump's first accent may come last.
+     */
     private static Charset probe(Path file) throws IOException {
         CharsetProber prober = new UTF8Prober();
         try (InputStream bytes = Files.newInputStream(file)) {

@@ -80,5 +80,13 @@ class AccountDeploymentTest {
         run(Goal.PARITY, "");
         assertThat(schemasOfTheRun()).isPositive();
         assertThat(workspace().dashboard()).content(StandardCharsets.UTF_8).contains("PASS:             1 / 1");
+
+        String prefix =
+                ResultFiles.read(workspace().isolation(), Isolation.class).prefix();
+        try (Connection session = SharedRehearsal.connect()) {
+            new Queries(session).execute("create stage " + prefix + "_BRONZE.theirs");
+        }
+        run(Goal.TEARDOWN, "yes");
+        assertThat(schemasOfTheRun()).as("the schema with someone else's stage").isOne();
     }
 }

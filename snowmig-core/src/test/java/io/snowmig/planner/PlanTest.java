@@ -38,7 +38,7 @@ class PlanTest {
                 .toList();
 
         assertThat(listed)
-                .hasSize(48)
+                .hasSize(49)
                 .containsExactlyInAnyOrderElementsOf(folder.json("aidp-inventory.json")
                         .path("objects")
                         .valueStream()

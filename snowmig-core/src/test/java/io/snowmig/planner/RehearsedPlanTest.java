@@ -96,7 +96,7 @@ class RehearsedPlanTest {
                 .flatMap(wave -> texts(wave).stream())
                 .filter(name -> name.startsWith(SCHEMA))
                 .toList();
-        assertThat(names).hasSize(8);
+        assertThat(names).hasSize(9);
         for (String name : names) {
             JsonNode object = entry(plan.path("canMigrate"), name);
             String target = object.path("target").asText();

@@ -34,6 +34,9 @@ WITH doubled (id, twice) AS (SELECT id, (total * 2) FROM plan_shop.sales)
 SELECT 'top', id + 1, twice FROM doubled WHERE twice > 20
 UNION ALL SELECT 'all', COUNT(*), (SELECT MAX(twice) FROM doubled) FROM doubled;
 
+CREATE VIEW plan_shop.top_sales (next_id, buyer, twice) AS
+SELECT id + 1, buyer, total * 2 FROM plan_shop.sales QUALIFY ROW_NUMBER() OVER (PARTITION BY buyer ORDER BY total DESC, id) = 1;
+
 CREATE VIEW plan_shop.board AS
 SELECT l.nick, b.ids, t.total FROM plan_shop.labels l
 LEFT JOIN plan_shop.baskets b ON b.buyer = l.buyer LEFT JOIN plan_shop.latest t ON t.buyer = l.buyer;

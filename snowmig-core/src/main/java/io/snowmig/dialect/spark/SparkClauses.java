@@ -182,13 +182,16 @@ final class SparkClauses {
 
     void select(Block block, @Nullable Sorting whole) {
         Idioms.dropLastComma(block, pen);
+        List<String> given = new ArrayList<>();
         for (Block.Item item : block.items()) {
             if (Lowering.isModifiedStar(item)) {
                 pen.attempt(() -> star(item));
             } else if (!databricks && item.name().isEmpty() && item.starred() == null) {
                 // Spark 3.5 stores no view with a nameless column.
                 Span written = item.written().span();
-                pen.extend(written, Difference.CLAUSE_SYNTAX, "$1 as $2", written, "snowmig_column_" + ++namesGiven);
+                String name = "snowmig_column_" + ++namesGiven;
+                given.add(name);
+                pen.extend(written, Difference.CLAUSE_SYNTAX, "$1 as $2", written, name);
             } else if (item.value().expr().isNullLiteral()
                     && pen.rendering().isFixed(item.written().span())) {
                 nulls.add(item);
@@ -197,7 +200,7 @@ final class SparkClauses {
         Select select = block.select();
         Select.Top top = select.top();
         if (block.qualify() != null && !databricks) {
-            Lowering.qualify(block, whole, Snippet.of(select.distinct() ? "distinct " : ""), pen, target);
+            Lowering.qualify(block.naming(given), whole, Snippet.of(select.distinct() ? "distinct " : ""), pen, target);
         } else if (top != null) {
             pen.replace(
                     Lowering.head(block, tokens),

@@ -1,6 +1,7 @@
 package io.snowmig.dialect.sql;
 
 import io.snowmig.tree.Select;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,5 +29,16 @@ public record Block(
                 && ordinal <= items.size()
                 && items.subList(0, ordinal).stream().allMatch(item -> item.starred() == null);
         return counted ? items.get(ordinal - 1) : null;
+    }
+
+    /** With these names, in order, for the columns that have none. */
+    public Block naming(List<String> given) {
+        Iterator<String> names = given.iterator();
+        List<Type.Field> columns = shape.columns().stream()
+                .map(column -> column.name().isEmpty() && names.hasNext()
+                        ? new Type.Field(names.next(), column.type())
+                        : column)
+                .toList();
+        return new Block(select, scope, items, groupBy, qualify, new Shape(columns, shape.isOpen(), shape.origin()));
     }
 }
