@@ -30,6 +30,7 @@ import io.snowmig.warehouse.RelationName;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -124,7 +125,7 @@ final class RouteGoals implements AutoCloseable {
                             settings(),
                             run.prefix(),
                             given.text(Setting.TARGET).orElse(null),
-                            given.text(Setting.SOURCE_TARGET).orElse(null),
+                            given.text(Setting.SOURCE_TARGET).orElse(null), given.text(Setting.AS_OF).map(set -> choices.clock(Instant.now())).orElse(null),
                             choices.program(Setting.DBT_EXECUTABLE).orElse(null),
                             given.list(Setting.TRUSTED_HOOKS),
                             timeout()));

@@ -11,6 +11,7 @@ import io.snowmig.edit.Edit;
 import io.snowmig.edit.Edits;
 import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Template;
+import io.snowmig.route.clock.HeldClock;
 import io.snowmig.route.convert.RoutePlan;
 import io.snowmig.route.read.Config;
 import io.snowmig.route.read.DbtSource;
@@ -46,7 +47,10 @@ import org.jspecify.annotations.Nullable;
  * @param feeds null to leave every node and source where the project puts it
  * @param rehearsal whether to leave out the configs that tune a real warehouse
  */
-record BuildCopy(DbtSource project, String prefix, @Nullable Feeds feeds, boolean rehearsal) {
+record BuildCopy(DbtSource project, String prefix, @Nullable Feeds feeds, boolean rehearsal, @Nullable HeldClock clock) {
+/** The file of snowmig's own macros that hold the clock. */
+static final String CLOCK_MACROS = "snowmig_clock.sql";
+
     private static final String OWN = "snowmig_own_";
     private static final Set<String> OUTSIDE = Set.of(
             "grants",
@@ -197,7 +201,8 @@ record BuildCopy(DbtSource project, String prefix, @Nullable Feeds feeds, boolea
                 Resources.read(BuildCopy.class, "isolation.sql")
                         .replace("@prefix@", prefix)
                         .replace("@own@", (ownSchemas ? OWN : "dbt.default__") + "generate_schema_name"));
-        return texts;
+        if (clock != null) { texts.put(project.definition().folder(ObjectKind.MACRO) + CLOCK_MACROS, clock.macros()); }
+return texts;
     }
 
     /** A config under another name is one that dbt ignores. */

@@ -7,6 +7,7 @@ import io.snowmig.dbt.RunResults;
 import io.snowmig.dbt.Selection;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.isolation.Boundary;
+import io.snowmig.route.clock.Dependence;
 import io.snowmig.route.warehouse.Warehouse;
 import io.snowmig.warehouse.RelationName;
 import java.math.BigInteger;
@@ -18,10 +19,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -29,17 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds one project on one warehouse: the sources, everything once, the tests, and the incremental nodes again. */
 final class Builder {
-    private static final Pattern INERT = Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|'(?:[^'\\\\]++|\\\\.)*+'");
-    private static final Pattern CLOCK = Pattern.compile(
-            "(?i)\\b(current_(timestamp|date|time)|localtimestamp|(sysdate|getdate|getutcdate|sys(utc)?datetime|now|curdate|rand|random|uuid|uuid_string|newid)(?=\\s*\\())\\b");
-
     private final Warehouse warehouse;
     private final Dbt dbt;
     private final BuildPlan plan;
     private final String prefix;
     private final Map<String, RelationName> relations = new TreeMap<>();
     private final Map<String, String> missing;
-    private final Set<String> clocked = new TreeSet<>();
+    private final Dependences dependences;
     private final Map<String, List<String>> bookkeeping = new TreeMap<>();
     private final Map<String, Boolean> testsPassed = new TreeMap<>();
     private final Map<String, SideBuild.SecondLoad> loads = new TreeMap<>();
@@ -49,11 +44,11 @@ final class Builder {
     /** Every row counts, and their order does not. */
     private record Content(long rows, BigInteger hash) {}
 
-    Builder(Warehouse warehouse, Dbt dbt, BuildPlan plan, String prefix) {
+    Builder(Warehouse warehouse, Dbt dbt, BuildPlan plan, Workbench.Options options) {
         this.warehouse = warehouse;
         this.dbt = dbt;
         this.plan = plan;
-        this.prefix = prefix;
+        this.prefix = options.prefix(); this.dependences = new Dependences(plan, warehouse.platform(), options.asOf() != null);
         this.missing = new TreeMap<>(plan.missing());
     }
 
@@ -80,15 +75,15 @@ final class Builder {
         Set<RelationName> present = warehouse.relations(prefix).keySet();
         plan.selection().built().stream()
                 .filter(node -> !node.isEphemeral())
-                .forEach(node -> audit(node, results.get(node.uniqueId()), present));
+                .forEach(node -> audit(node, results.get(node.uniqueId()), present, nextLoad));
         if (withTests) {
             test();
         }
         loadAgain();
-        return new SideBuild(
-                relations,
-                missing,
-                clocked,
+        Map<String, Dependence> clocked = dependences.all(nextLoad);
+Map<String, Set<String>> columns = new TreeMap<>();
+clocked.entrySet().stream().filter(entry -> !entry.getValue().rows()).forEach(entry -> columns.put(entry.getKey(), entry.getValue().columns()));
+return new SideBuild(relations, missing, clocked.keySet(), columns,
                 bookkeeping,
                 testsPassed,
                 loads,
@@ -140,7 +135,7 @@ final class Builder {
                 .collect(Collectors.toMap(RunResults.Result::uniqueId, result -> result, (first, second) -> first));
     }
 
-    private void audit(Node node, RunResults.@Nullable Result result, Set<RelationName> present) {
+    private void audit(Node node, RunResults.@Nullable Result result, Set<RelationName> present, boolean nextLoad) {
         String name = BuildPlan.nameOf(node);
         Optional<RelationName> relation = relation(node).filter(present::contains);
         if (result != null && result.skipped()) {
@@ -153,25 +148,10 @@ final class Builder {
             failures.add(node.originalFilePath() + ": " + reason);
         } else {
             relations.put(name, relation.get());
-            if (CLOCK.matcher(
-                            INERT.matcher(String.valueOf(result.compiledCode())).replaceAll(" "))
-                    .find()) {
-                clocked.add(name);
-            }
-            if (node.resourceType().equals("snapshot")) {
-                Stream<String> columns = node.config().path("updated_at").isTextual()
-                        ? Stream.of("dbt_scd_id")
-                        : Stream.of("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to");
-                bookkeeping.put(
-                        name,
-                        columns.map(column -> node.config()
-                                        .path("snapshot_meta_column_names")
-                                        .path(column)
-                                        .asText(column))
-                                .toList());
-            }
-        }
-    }
+dependences.add(node, result.compiledCode());
+ if (node.resourceType().equals("snapshot")) {
+ bookkeeping.put(name, Stream.concat(Stream.of(Dependences.metaColumn(node, "dbt_scd_id")), Dependences.stamped(node, nextLoad).stream()).toList());
+ } } }
 
     private static String summary(RunResults.@Nullable Result result) {
         return result == null
@@ -221,7 +201,8 @@ final class Builder {
             RunResults.Result result = results.get(node.uniqueId());
             Content after = content(node);
             String error = result != null && result.succeeded() ? null : summary(result);
-            loads.put(
+            if (result != null && !after.equals(before.get(i))) { dependences.add(node, result.compiledCode()); }
+loads.put(
                     BuildPlan.nameOf(node),
                     new SideBuild.SecondLoad(before.get(i).rows(), after.rows(), !after.equals(before.get(i)), error));
         }

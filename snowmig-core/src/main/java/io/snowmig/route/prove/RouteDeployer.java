@@ -91,7 +91,7 @@ public final class RouteDeployer {
                         DbtSource.read(settings.project(), settings.leftOut()),
                         bench.options().prefix(),
                         feeds,
-                        target.reality() != Warehouse.Reality.REAL));
+                        target.reality() != Warehouse.Reality.REAL, bench.clock(target)));
         Manifest manifest = dbt.parse();
         Map<String, String> obstacles = new HashMap<>();
         for (ConvertedObject object : conversion.objects()) {
@@ -238,8 +238,7 @@ public final class RouteDeployer {
             target = new Builder(
                             warehouse,
                             verified.dbt(),
-                            verified.plan(),
-                            bench.options().prefix())
+                            verified.plan(), bench.options())
                     .build(feeds, nextLoad, true);
             old = rehearsed == null ? null : rehearsed.get();
             if ((old == null || answered) && target.loads().values().stream().anyMatch(SideBuild.SecondLoad::changed)) {
@@ -277,11 +276,11 @@ public final class RouteDeployer {
         try {
             Warehouse warehouse = bench.source(false);
             Dbt dbt = bench.dbt(
-                    "old", warehouse, new BuildCopy(source, bench.options().prefix(), feeds, true));
+                    "old", warehouse, new BuildCopy(source, bench.options().prefix(), feeds, true, bench.clock(warehouse)));
             BuildPlan plan = BuildPlan.of(dbt.parse(), wanted, node -> lacksRows(node, warehouse));
             return plan.selection().built().isEmpty()
                     ? SideBuild.of(Map.of(), plan.missing())
-                    : new Builder(warehouse, dbt, plan, bench.options().prefix()).build(feeds, nextLoad, false);
+                    : new Builder(warehouse, dbt, plan, bench.options()).build(feeds, nextLoad, false);
         } catch (SnowmigException e) {
             if (!bench.isClosed()) {
                 bench.log().warn("The source project could not be rehearsed: " + e.getMessage());

@@ -45,6 +45,7 @@ record RouteIsolation(Warehouse warehouse, Boundary boundary, Dbt dbt, List<Stri
 
     Checked check(Selection selection) {
         JsonNode tree = inSnowflakesTerms();
+((ObjectNode) tree.path("macros")).removeIf(macro -> macro.path("original_file_path").asText().endsWith(BuildCopy.CLOCK_MACROS));
         Set<String> introspective = check(tree, selection).violations().stream()
                 .filter(RouteIsolation::runsSql)
                 .map(Isolation.Violation::node)
@@ -83,7 +84,9 @@ record RouteIsolation(Warehouse warehouse, Boundary boundary, Dbt dbt, List<Stri
                 introspective);
     }
 
-    private static boolean runsSql(Isolation.Violation violation) {
+    static boolean changesOwnTable(String hook) { return ON_ITSELF.matcher(hook).matches(); }
+
+private static boolean runsSql(Isolation.Violation violation) {
         return violation.message().contains(RUNS_SQL);
     }
 
@@ -100,7 +103,7 @@ record RouteIsolation(Warehouse warehouse, Boundary boundary, Dbt dbt, List<Stri
             Stream.of("pre-hook", "post-hook")
                     .filter(kind -> node.config().path(kind).findValuesAsText("sql").stream()
                             .allMatch(hook ->
-                                    hook.isBlank() || ON_ITSELF.matcher(hook).matches()))
+                                    hook.isBlank() || changesOwnTable(hook)))
                     .forEach(kind -> allowed.add(node.name() + "." + kind));
         }
         Boundary stored = warehouse.platform() == Platform.SNOWFLAKE

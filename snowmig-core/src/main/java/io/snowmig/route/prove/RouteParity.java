@@ -15,6 +15,10 @@ import io.snowmig.result.Conversion;
 import io.snowmig.result.ConvertedObject;
 import io.snowmig.result.ModelColumn;
 import io.snowmig.result.Output;
+import io.snowmig.route.clock.ClockFlow;
+import io.snowmig.route.clock.Dependence;
+import io.snowmig.route.clock.HeldClock;
+import io.snowmig.route.clock.SqlCode;
 import io.snowmig.route.convert.BiReport;
 import io.snowmig.route.convert.RouteSettings;
 import io.snowmig.route.read.ConfigValues;
@@ -27,27 +31,19 @@ import io.snowmig.route.warehouse.Warehouse;
 import io.snowmig.text.TextFiles;
 import io.snowmig.warehouse.RelationName;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each model, seed, snapshot and report its verdict, and exports their rows. */
 public final class RouteParity {
-    private static final Pattern INERT = Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|'(?:[^'\\\\]++|\\\\.)*+'");
-
     private final Workbench bench;
     private final RouteSettings settings;
     private final Conversion conversion;
@@ -125,62 +121,43 @@ public final class RouteParity {
         if (!faults.isEmpty()) {
             return Verdict.unread(name, Status.FAIL, String.join(" ", faults));
         }
-        Alignment alignment = new Alignment(expected, target, compared);
-        List<String> key = graph.find(name).map(node -> node.key(values)).orElse(List.of()).stream()
-                .map(column -> column.toLowerCase(Locale.ROOT))
-                .toList();
-        Verdict verdict = comparison.compare(
-                new Output(name, name, alignment.columns(), key), alignment.source(), alignment.target());
-        if (verdict.status() == Status.FAIL) {
-            verdict = DailyTotals.explain(alignment).map(verdict::withNote).orElse(verdict);
-        }
-        return qualified(
-                ignored.isEmpty()
-                        ? verdict
-                        : verdict.withNote("dbt's own " + String.join(", ", ignored)
-                                + " cannot be the same in two builds, and went uncompared."),
-                object,
-                target);
-    }
+Dependence dependence = dependence(object);
+List<String> clocked = names.stream().filter(compared).filter(dependence.columns()::contains).toList();
+boolean whole = dependence.rows() || (!clocked.isEmpty() && names.stream().filter(compared).allMatch(clocked::contains));
+Verdict verdict = compare(name, new Alignment(expected, target, compared.and(column -> whole || !clocked.contains(column))), comparison);
+String cure = bench.options().asOf() == null ? " Set snowmig.asOf to hold the clock of SQL still, or waive it." : " snowmig.asOf holds neither chance nor the clock of Jinja or of a snapshot.";
+if (whole) {
+ return verdict.notVerified("Its rows depend on the clock or on chance. They " + (verdict.status() == Status.PASS ? "were equal" : "differ") + " this time." + cure);
+}
+if (!ignored.isEmpty()) {
+ verdict = verdict.withNote("dbt's own " + String.join(", ", ignored) + " cannot be the same in two builds, and went uncompared.");
+}
+if (verdict.status() == Status.PASS && !verdict.hasRows()) {
+ return verdict.notVerified("Neither side has rows, so nothing is proved. Give the sources rows that reach it.");
+}
+if (!clocked.isEmpty()) {
+ String why = "The clock or chance decides " + String.join(", ", clocked) + ".";
+ return verdict.status() == Status.PASS ? verdict.notVerified(why + " The other columns are equal." + cure) : verdict.withNote(why + " Only the other columns were compared.");
+}
+return bench.options().asOf() == null ? verdict : verdict.withNote("The clock was held at " + bench.options().asOf() + " UTC.");
+}
 
-    private Verdict qualified(Verdict verdict, ConvertedObject object, TypedRows target) {
-        if (builds.target().clocked().contains(object.name()) && verdict.hasRows()) {
-            // A model may only compare with the clock, and give the same rows on any day.
-            return verdict.status() == Status.PASS && !holdsToday(target)
-                    ? verdict.withNote("It reads the clock, and gave the same rows on both sides today.")
-                    : verdict.notVerified(
-                            "Its rows depend on the clock or on chance, so two builds cannot be compared.");
-        }
-        if (verdict.status() == Status.FAIL) {
-            return clockBefore(object.dependsOn(), new HashSet<>())
-                    .map(clocked -> verdict.notVerified("Its rows differ, and it reads " + clocked
-                            + ", whose rows depend on the clock or on chance."))
-                    .orElse(verdict);
-        }
-        return verdict.status() == Status.PASS && !verdict.hasRows()
-                ? verdict.notVerified(
-                        "Neither side has rows, so nothing is proved. Give the sources rows that reach it.")
-                : verdict;
-    }
+private Verdict compare(String name, Alignment sides, StreamedComparison comparison) {
+ List<String> key = graph.find(name).map(node -> node.key(values)).orElse(List.of()).stream().map(column -> column.toLowerCase(Locale.ROOT)).toList();
+ boolean usable = sides.columns().stream().map(ModelColumn::source).toList().containsAll(key);
+ Verdict verdict = comparison.compare(new Output(name, name, sides.columns(), usable ? key : List.of()), sides.source(), sides.target());
+ return verdict.status() == Status.FAIL ? DailyTotals.explain(sides).map(verdict::withNote).orElse(verdict) : verdict;
+}
 
-    private static boolean holdsToday(TypedRows rows) {
-        String today = LocalDate.now(ZoneOffset.UTC).toString();
-        AtomicBoolean found = new AtomicBoolean();
-        rows.rows()
-                .forEach(row -> found.compareAndSet(
-                        false,
-                        row.stream().anyMatch(value -> String.valueOf(value).startsWith(today))));
-        return found.get();
-    }
-
-    private Optional<String> clockBefore(List<String> reads, Set<String> seen) {
-        return reads.stream()
-                .filter(seen::add)
-                .flatMap(name -> builds.target().clocked().contains(name)
-                        ? Stream.of(name)
-                        : graph.find(name).flatMap(node -> clockBefore(node.reads(), seen)).stream())
-                .findFirst();
-    }
+private Dependence dependence(ConvertedObject object) {
+ SideBuild build = builds.target();
+ if (object.kind() != ObjectKind.REPORT) { return build.dependence(object.name()); }
+ Relations relations = new Relations(graph, values);
+ return new ClockFlow(bench.target().platform().dialect(), bench.options().asOf() != null).of(
+  TextFiles.read(settings.project().resolve(object.models().get(0))),
+  table -> relations.find(table).map(node -> build.dependence(node.name())).orElse(Dependence.NONE),
+  object.dependsOn().stream().anyMatch(build.clocked()::contains), text -> false);
+}
 
     /** An extract has no types, so it is read with the target's. */
     private TypedRows answer(String extract, TypedRows target) {
@@ -235,7 +212,7 @@ public final class RouteParity {
         Manifest manifest = bench.dbt(
                         "source-target",
                         warehouse,
-                        new BuildCopy(source, bench.options().prefix(), null, false))
+                        new BuildCopy(source, bench.options().prefix(), null, false, null))
                 .parse();
         Map<String, RelationName> relations = new HashMap<>();
         Stream.concat(
@@ -258,13 +235,12 @@ public final class RouteParity {
             return warehouse.read(relation.apply(object.name()));
         }
         String sql = TextFiles.read(report).replaceFirst(";(\\s|--[^\\n]*+)*+$", "");
-        if (INERT.matcher(sql).replaceAll(" ").contains(";")) {
+        if (SqlCode.of(sql).contains(";")) {
             throw new SnowmigException(report + " holds more than one statement. Keep one query in each file.");
         }
-        return warehouse.query(
-                new Relations(graph, values)
-                        .replace(sql, node -> warehouse.platform().sql(relation.apply(node.name()))),
-                object.name());
+        String repointed = new Relations(graph, values).replace(sql, node -> warehouse.platform().sql(relation.apply(node.name())));
+HeldClock clock = bench.clock(warehouse);
+return warehouse.query(clock == null ? repointed : clock.hold(repointed), object.name());
     }
 
     /** Writes {@code model.<name>.csv} for each object that was built, and returns their number. */

@@ -1,5 +1,6 @@
 package io.snowmig.route.prove;
 
+import io.snowmig.route.clock.Dependence;
 import io.snowmig.warehouse.RelationName;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param relations of the models, seeds and snapshots that are there, and of the sources
  * @param missing why a node is not
- * @param clocked the nodes whose SQL reads the clock or draws random numbers
+ * @param clocked the nodes whose result depends on the clock or on chance
+ * @param clockedColumns for those of them whose rows do not, the columns that do
  * @param bookkeeping the columns of a snapshot that dbt fills from the clock, or from a text that each engine spells its own way
  * @param testsPassed for each node that has tests, whether all passed
  * @param loads of the nodes that were built a second time
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record SideBuild(
         Map<String, RelationName> relations,
         Map<String, String> missing,
-        Set<String> clocked,
+        Set<String> clocked, @Nullable Map<String, Set<String>> clockedColumns,
         Map<String, List<String>> bookkeeping,
         Map<String, Boolean> testsPassed,
         Map<String, SecondLoad> loads,
@@ -33,8 +35,13 @@ public record SideBuild(
             boolean changed,
             @Nullable String error) {}
 
-    /** For tables that snowmig did not build, or for none. */
+    Dependence dependence(String name) {
+ Set<String> columns = clockedColumns == null ? null : clockedColumns.get(name);
+ return columns == null ? new Dependence(clocked.contains(name), Set.of()) : new Dependence(false, columns);
+}
+
+/** For tables that snowmig did not build, or for none. */
     static SideBuild of(Map<String, RelationName> relations, Map<String, String> missing) {
-        return new SideBuild(relations, missing, Set.of(), Map.of(), Map.of(), Map.of(), List.of(), 0, 0);
+        return new SideBuild(relations, missing, Set.of(), Map.of(), Map.of(), Map.of(), Map.of(), List.of(), 0, 0);
     }
 }

@@ -7,6 +7,7 @@ import io.snowmig.dbt.ProjectFolder;
 import io.snowmig.diagnostic.Log;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.isolation.Boundary;
+import io.snowmig.route.clock.HeldClock;
 import io.snowmig.route.convert.RouteSettings;
 import io.snowmig.route.warehouse.Platform;
 import io.snowmig.route.warehouse.Warehouse;
@@ -14,6 +15,7 @@ import io.snowmig.route.warehouse.Warehouses;
 import io.snowmig.toolchain.PythonEnvironment;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDateTime;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -26,13 +28,14 @@ public final class Workbench implements AutoCloseable {
     /**
      * @param target the dbt target to build on; null for a rehearsal
      * @param sourceTarget the dbt target of the old warehouse
-     * @param dbtExecutable the user's own dbt, for real targets
+     * @param asOf the time in UTC at which the clock is held
+ * @param dbtExecutable the user's own dbt, for real targets
      */
     public record Options(
             RouteSettings settings,
             String prefix,
             @Nullable String target,
-            @Nullable String sourceTarget,
+            @Nullable String sourceTarget, @Nullable LocalDateTime asOf,
             @Nullable Path dbtExecutable,
             List<String> trusted,
             Duration timeout) {}
@@ -58,7 +61,12 @@ public final class Workbench implements AutoCloseable {
         return warehouses.log();
     }
 
-    public Boundary boundary() {
+    @Nullable HeldClock clock(Warehouse warehouse) {
+ LocalDateTime asOf = options.asOf();
+ return asOf == null ? null : new HeldClock(asOf, warehouse.platform());
+}
+
+public Boundary boundary() {
         return new Boundary(target().login().database(), options.prefix());
     }
 

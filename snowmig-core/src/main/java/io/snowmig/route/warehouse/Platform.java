@@ -1,6 +1,7 @@
 package io.snowmig.route.warehouse;
 
 import io.snowmig.dbt.SqlNames;
+import io.snowmig.lex.Dialect;
 import io.snowmig.naming.Identifiers;
 import io.snowmig.route.warehouse.TableColumn.Kind;
 import io.snowmig.warehouse.RelationName;
@@ -29,7 +30,11 @@ public enum Platform {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** A name of three parts as dbt spells it, as the warehouse stores it. */
+    public Dialect dialect() {
+ return switch (this) { case SNOWFLAKE -> Dialect.SNOWFLAKE; case DATABRICKS -> Dialect.SPARK; case FABRIC -> Dialect.TSQL; };
+}
+
+/** A name of three parts as dbt spells it, as the warehouse stores it. */
     public Optional<RelationName> parse(String sql) {
         if (this == SNOWFLAKE) {
             return SqlNames.parse(sql);
