@@ -1,9 +1,10 @@
 package io.snowmig.dbt;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.SnowmigException;
-import java.io.IOException;
+import io.snowmig.diagnostic.SourceFile;
+import io.snowmig.text.TextFiles;
+import io.snowmig.yaml.Yaml;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,10 +20,10 @@ public final class ProfileOutput {
 
     private final Path folder;
     private final String target;
-    private final JsonNode values;
+    private final Yaml values;
     private final Map<String, String> environment;
 
-    private ProfileOutput(Path folder, String target, JsonNode values, Map<String, String> environment) {
+    private ProfileOutput(Path folder, String target, Yaml values, Map<String, String> environment) {
         this.folder = folder;
         this.target = target;
         this.values = values;
@@ -35,24 +36,19 @@ public final class ProfileOutput {
                 ? project.directory()
                 : Path.of(System.getProperty("user.home"), ".dbt");
         Path folder = project.directory().resolve(environment.getOrDefault("DBT_PROFILES_DIR", usual.toString()));
-        JsonNode values;
+        Yaml values;
         try {
-            values = new YAMLMapper()
-                    .readTree(folder.resolve(FILE).toFile())
-                    .path(project.profile())
-                    .path("outputs")
-                    .path(target);
-        } catch (IOException e) {
+            // This reader follows anchors and merges, as dbt's does.
+            Yaml profiles = Yaml.parse(new SourceFile(FILE, TextFiles.read(folder.resolve(FILE))));
+            values = profiles.get(project.profile(), "outputs", target);
+        } catch (Refusal | SnowmigException e) {
             // The cause would quote the file.
             throw new SnowmigException(
                     folder.resolve(FILE) + " is missing or is not valid YAML. Check it with dbt debug.");
         }
         ProfileOutput output = new ProfileOutput(folder, target, values, environment);
-        if (!values.isObject()) {
+        if (values.kind() != Yaml.Kind.MAPPING) {
             throw output.error("is not in the profile " + project.profile() + ". Add it, or correct snowmig.target");
-        }
-        if (values.has("<<")) {
-            throw output.error("merges another with <<, which snowmig does not read. Write its values out");
         }
         return output;
     }
@@ -66,7 +62,7 @@ public final class ProfileOutput {
     }
 
     public Optional<String> value(String key) {
-        String text = values.path(key).asText("");
+        String text = values.get(key).textOr("");
         String rest = ENV_VAR.matcher(text).replaceAll("");
         if (rest.contains("{{") || rest.contains("{%")) {
             throw error("computes its " + key + " with Jinja that snowmig does not read. Use a plain env_var('NAME')");

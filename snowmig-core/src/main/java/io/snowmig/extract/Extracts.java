@@ -48,6 +48,13 @@ public final class Extracts {
         return new Extracts(files, settings);
     }
 
+    /** For a first look at columns of no known type, in which no field is to be ambiguous. */
+    public Extracts withDefaultNullMarker() {
+        return settings.nullMarker() == null
+                ? new Extracts(files, new ExtractSettings(Habits.NULL_MARKER, settings.dateOrder()))
+                : this;
+    }
+
     /** The file that holds an extract. */
     public static String fileName(String name) {
         return safeName(name) + EXTENSION;

@@ -125,7 +125,10 @@ final class RouteGoals implements AutoCloseable {
                             settings(),
                             run.prefix(),
                             given.text(Setting.TARGET).orElse(null),
-                            given.text(Setting.SOURCE_TARGET).orElse(null), given.text(Setting.AS_OF).map(set -> choices.clock(Instant.now())).orElse(null),
+                            given.text(Setting.SOURCE_TARGET).orElse(null),
+                            given.text(Setting.AS_OF)
+                                    .map(set -> choices.clock(Instant.now()))
+                                    .orElse(null),
                             choices.program(Setting.DBT_EXECUTABLE).orElse(null),
                             given.list(Setting.TRUSTED_HOOKS),
                             timeout()));

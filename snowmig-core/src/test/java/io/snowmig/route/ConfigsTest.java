@@ -35,6 +35,8 @@ class ConfigsTest {
             snowflake-to-fabric => {{ config(materialized='incremental', cluster_by='id') }} => {{ config(materialized='incremental', incremental_strategy='append') }} => CONFIG_DROPPED
             databricks-to-snowflake => {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by='id') }} => {{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key=['id']) }} => CONFIG_CHANGED
             databricks-to-snowflake => {{ config(post_hook=["OPTIMIZE {{ this }}", "{{ tidy() }}", "vacuum {{ this }}"]) }} => {{ config(post_hook=["{{ tidy() }}"]) }} => CONFIG_DROPPED
+            snowflake-to-databricks => {{ config(alias='a', post_hook="grant select on {{ this }} to role r") }} => {{ config(alias='a') }} => CHECK_BY_HAND
+            snowflake-to-fabric => {{ config(alias='a', post_hook="{% if x %}alter table {{ this }} add row access policy p on (id){% endif %}") }} => {{ config(alias='a') }} => SECURITY_LOST
             databricks-to-snowflake => {{ config(catalog='main', file_format='delta') }} => {{ config(database='main') }} => CONFIG_DROPPED
             """)
     void aConfigIsEditedWhereItStands(String route, String before, String after, String code) {
@@ -42,6 +44,56 @@ class ConfigsTest {
 
         assertThat(project.text("dbt/models/m.sql")).isEqualTo(after + QUERY);
         assertThat(project.codes("m")).containsAll(Stream.ofNullable(code).toList());
+    }
+
+    @Test
+    void aHookGoesOnlyIfNoMacroOfItChangesRows() {
+        RouteProject project = new RouteProject(base, "databricks-to-snowflake")
+                .write(
+                        "old/macros/tidy.sql",
+                        "{% macro tidy(t) %}{% set sql %}optimize {{ t }}{% endset %}{% do run_query(sql) %}{% endmacro %}")
+                .write("old/macros/purge.sql", "{% macro purge(t) %}delete from {{ t }}; vacuum {{ t }}{% endmacro %}")
+                .write("old/models/m.sql", "{{ config(post_hook=['{{ tidy(this) }}', '{{ purge(this) }}']) }}" + QUERY)
+                .run(Goal.CONVERT);
+
+        assertThat(project.text("dbt/models/m.sql")).isEqualTo("{{ config(post_hook=['{{ purge(this) }}']) }}" + QUERY);
+        assertThat(project.object("m").path("unverifiable").asText()).contains("purge");
+    }
+
+    @Test
+    void aVersionHasConfigsOfItsOwn() {
+        RouteProject project = new RouteProject(base, "snowflake-to-databricks")
+                .write(
+                        "old/models/m.yml",
+                        "models:\n- name: m\n  versions:\n  - {v: 1, config: {transient: true, materialized: incremental}}\n  - v: 2\n")
+                .write("old/models/m_v1.sql", QUERY)
+                .write("old/models/m_v2.sql", QUERY)
+                .run(Goal.CONVERT);
+
+        assertThat(project.text("dbt/models/m.yml")).contains("config: {materialized: incremental}");
+        assertThat(project.text("dbt/models/m_v1.sql")).contains("incremental_strategy='append'");
+        assertThat(project.text("dbt/models/m_v2.sql")).isEqualTo(QUERY);
+    }
+
+    @Test
+    void aTableWithABlankInAColumnsNameGetsColumnMapping() {
+        RouteProject project = new RouteProject(base, "snowflake-to-databricks")
+                .write("old/models/t.sql", "{{ config(materialized='table') }} select 1 as \"Unit Price\"")
+                .write("old/seeds/s.csv", "Unit Price\n1\n")
+                .run(Goal.CONVERT);
+
+        assertThat(project.text("dbt/models/t.sql")).contains("tblproperties={'delta.columnMapping.mode': 'name'}");
+        assertThat(project.text("dbt/dbt_project.yml")).contains("+tblproperties:\n    delta.columnMapping.mode: name");
+    }
+
+    @Test
+    void aMaterializationForTheOldWarehouseAloneRefusesItsModels() {
+        RouteProject project = new RouteProject(base, "snowflake-to-databricks")
+                .write("old/macros/own.sql", "{% materialization own, adapter='snowflake' %}{% endmaterialization %}")
+                .write("old/models/m.sql", "{{ config(materialized='own') }}" + QUERY)
+                .run(Goal.CONVERT);
+
+        assertThat(project.codes("m")).containsExactly("UNSUPPORTED_CONFIG");
     }
 
     @Test

@@ -162,6 +162,46 @@ class ConvertGoalTest {
     }
 
     @Test
+    void whatDbtIgnoresIsCopiedAndNotRead() {
+        RouteProject project = new RouteProject(base, "snowflake-to-databricks")
+                .write("old/.dbtignore", "# drafts\nscratch/\n*_old.sql\n!kept_old.sql\n");
+        List.of("a/scratch/b/draft", "m_old", "kept_old", "scratch")
+                .forEach(name -> project.write("old/models/" + name + ".sql", "select hash(1) as id"));
+
+        assertThat(project.run(Goal.CONVERT).entries("conversion.json", "objects"))
+                .containsOnlyKeys("kept_old", "scratch");
+        assertThat(project.path("dbt/models/m_old.sql")).exists();
+    }
+
+    @Test
+    void aDispatchThatWouldLeadNowhereGetsAStandIn() {
+        String macros =
+                "{% macro @(c) %}{{ adapter.dispatch('@')(c) }}{% endmacro %}{% macro snowflake__@(c) %}hash({{ c }}){% endmacro %}";
+        RouteProject project = new RouteProject(base, "snowflake-to-fabric")
+                .write("old/macros/refused.sql", macros.replace("@", "own"))
+                .write("old/macros/converted.sql", macros.replace("@", "fine").replace("hash", "abs"))
+                .write("old/dbt_packages/keys/macros/m.sql", macros.replace("@", "packaged"))
+                .run(Goal.CONVERT);
+
+        assertThat(project.text("dbt/macros/snowmig_missing.sql"))
+                .contains("macro default__own(", "macro default__packaged(")
+                .doesNotContain("fine");
+        assertThat(project.log()).contains("The package keys has not written packaged for Fabric");
+    }
+
+    @Test
+    void anEmptyNumberInAnExtractIsNull() {
+        RouteProject project = new RouteProject(base, "snowflake-to-databricks")
+                .write("old/models/s.yml", "sources: [{name: raw, tables: [{name: t}]}]")
+                .write("old/models/m.sql", "select n from {{ source('raw', 't') }}")
+                .write("extracts/raw.t.csv", "id,n\n1,\n2,1.5\n")
+                .set(Setting.EXTRACTS, "extracts")
+                .run(Goal.CONVERT);
+
+        assertThat(project.object("m").path("status").asText()).isEqualTo("CONVERTED");
+    }
+
+    @Test
     void aScopeTakesWhatItReads() {
         RouteProject project =
                 shop().set(Setting.REPORTS, "").set(Setting.SCOPE, "latest_*").run(Goal.CONVERT);

@@ -31,7 +31,8 @@ public final class ClockFlow {
     private static final String CHANCE = "rand|randn|random|shuffle|newid|uuid";
     private static final String CLOCK = "current_(timestamp|date|time)|localtime(stamp)?|sysdate|systimestamp|getdate"
             + "|getutcdate|sys(utc)?datetime(offset)?|now|curdate";
-    private static final Pattern SAMPLE = Pattern.compile("(?i)\\b(table)?sample\\s*+((bernoulli|row|system|block)\\s*+)?\\(");
+    private static final Pattern SAMPLE =
+            Pattern.compile("(?i)\\b(table)?sample\\s*+((bernoulli|row|system|block)\\s*+)?\\(");
 
     /** The column of a snapshot whose being NULL tells the present rows, at any time. */
     private static final String VALID_TO = "dbt_valid_to";
@@ -46,7 +47,8 @@ public final class ClockFlow {
         this.dialect = dialect;
         always = Pattern.compile("(?i)" + CHANCE + (held ? "" : "|" + CLOCK));
         withoutArguments = Pattern.compile("(?i)uuid_string" + (held ? "" : "|unix_timestamp"));
-        mention = Pattern.compile("(?i)\\b(?=current_|localtime|\\w++\\s*+\\()(" + always + ")\\b|\\b(" + withoutArguments + ")\\s*+\\(\\s*+\\)");
+        mention = Pattern.compile("(?i)\\b(?=current_|localtime|\\w++\\s*+\\()(" + always + ")\\b|\\b("
+                + withoutArguments + ")\\s*+\\(\\s*+\\)");
     }
 
     /** For any SQL, such as a hook. */
@@ -59,7 +61,8 @@ public final class ClockFlow {
      * @param reads whether anything depends in any of the tables
      * @param stamps the texts that Jinja may have taken from the clock
      */
-    public Dependence of(String sql, Function<List<String>, Dependence> tables, boolean reads, Predicate<String> stamps) {
+    public Dependence of(
+            String sql, Function<List<String>, Dependence> tables, boolean reads, Predicate<String> stamps) {
         if (SAMPLE.matcher(SqlCode.of(sql)).find()) {
             return Dependence.WHOLE;
         }
@@ -102,7 +105,9 @@ public final class ClockFlow {
         Dependence query(Query query) {
             Map<String, Dependence> ctes = new HashMap<>();
             Scope inner = new Scope(
-                    name -> name.size() == 1 && ctes.containsKey(last(name)) ? ctes.get(last(name)) : tables.apply(name),
+                    name -> name.size() == 1 && ctes.containsKey(last(name))
+                            ? ctes.get(last(name))
+                            : tables.apply(name),
                     stamps,
                     visible);
             for (Query.Cte cte : query.with()) {
@@ -112,7 +117,9 @@ public final class ClockFlow {
             Dependence found = inner.body(query.body());
             boolean cut = query.limit() != null || query.offset() != null;
             inner.visible.put("", found.columns());
-            return cut && query.orderBy().stream().anyMatch(item -> inner.decides(item.expr(), found)) ? Dependence.WHOLE : found;
+            return cut && query.orderBy().stream().anyMatch(item -> inner.decides(item.expr(), found))
+                    ? Dependence.WHOLE
+                    : found;
         }
 
         private Dependence body(Body body) {
@@ -120,10 +127,13 @@ public final class ClockFlow {
                 return select(select);
             }
             if (body instanceof Body.Values values) {
-                return values.rows().stream().flatMap(List::stream).anyMatch(this::depends) ? Dependence.WHOLE : Dependence.NONE;
+                return values.rows().stream().flatMap(List::stream).anyMatch(this::depends)
+                        ? Dependence.WHOLE
+                        : Dependence.NONE;
             }
             if (body instanceof Body.SetOperation set) {
-                List<Dependence> arms = set.arms().stream().map(arm -> query(Query.of(arm))).toList();
+                List<Dependence> arms =
+                        set.arms().stream().map(arm -> query(Query.of(arm))).toList();
                 Dependence all = arms.stream().reduce(Dependence.NONE, Dependence::and);
                 boolean named = set.operator() == Body.SetOperator.UNION_ALL
                         && arms.get(0).columns().containsAll(all.columns());
@@ -146,13 +156,17 @@ public final class ClockFlow {
                     rows |= changed.syntax() != Syntax.EXCLUDE && depends(item.expr());
                     columns.addAll(starred);
                 } else if (depends(item.expr())) {
-                    String name = item.alias() == null && form instanceof Form.Name plain ? last(plain.parts()) : item.alias();
+                    String name = item.alias() == null && form instanceof Form.Name plain
+                            ? last(plain.parts())
+                            : item.alias();
                     rows |= name == null;
                     columns.add(lower(String.valueOf(name)));
                 }
             }
             Dependence items = new Dependence(rows, columns);
-            boolean chosen = Stream.of(select.where(), select.having(), select.qualify()).filter(Objects::nonNull).anyMatch(this::depends)
+            boolean chosen = Stream.of(select.where(), select.having(), select.qualify())
+                            .filter(Objects::nonNull)
+                            .anyMatch(this::depends)
                     || select.groupBy().stream().anyMatch(key -> decides(key, items))
                     || ((select.distinct() || select.top() != null) && items.exists());
             return chosen ? Dependence.WHOLE : items;
@@ -164,9 +178,13 @@ public final class ClockFlow {
 
         private Set<String> starred(Form form, Map<String, Set<String>> own) {
             if (form instanceof Form.Construct changed) {
-                Set<String> columns = new TreeSet<>(starred(changed.operands().get(0).form(), own));
+                Set<String> columns =
+                        new TreeSet<>(starred(changed.operands().get(0).form(), own));
                 if (changed.syntax() == Syntax.EXCLUDE) {
-                    changed.operands().stream().skip(1).forEach(name -> columns.remove(lower(name.span().text()).replaceAll("[\"`]", "")));
+                    changed.operands().stream()
+                            .skip(1)
+                            .forEach(name ->
+                                    columns.remove(lower(name.span().text()).replaceAll("[\"`]", "")));
                 }
                 return columns;
             }
@@ -193,7 +211,12 @@ public final class ClockFlow {
                 return left || right || (join.on() != null && depends(join.on()));
             }
             if (relation instanceof Relation.Named named) {
-                return show(named.alias() == null ? last(named.name()) : named.alias().name(), tables.apply(named.name()), own);
+                return show(
+                        named.alias() == null
+                                ? last(named.name())
+                                : named.alias().name(),
+                        tables.apply(named.name()),
+                        own);
             }
             if (relation instanceof Relation.Derived derived) {
                 return show(derived.alias().name(), renamed(query(derived.query()), derived.columns()), own);
@@ -202,7 +225,9 @@ public final class ClockFlow {
             List<Relation> inputs = new ArrayList<>();
             Trees.walk(relation, parts::add, inputs::add);
             return parts.stream().anyMatch(this::depends)
-                    || inputs.stream().anyMatch(input -> input instanceof Relation.Named named && tables.apply(named.name()).exists());
+                    || inputs.stream()
+                            .anyMatch(input -> input instanceof Relation.Named named
+                                    && tables.apply(named.name()).exists());
         }
 
         private boolean show(String alias, Dependence found, Map<String, Set<String>> own) {
@@ -217,22 +242,31 @@ public final class ClockFlow {
             Form form = expr.form();
             if (form instanceof Form.Name name) {
                 // Any part may be the column: those before it are its table, and those after it its fields.
-                Set<String> qualified = name.parts().size() > 1 ? visible.get(lower(name.parts().get(0))) : null;
+                Set<String> qualified =
+                        name.parts().size() > 1 ? visible.get(lower(name.parts().get(0))) : null;
                 Set<String> columns = qualified == null ? under(new Form.Star(List.of()), visible) : qualified;
                 return name.parts().stream().anyMatch(part -> columns.contains(lower(part)));
             }
             if (form instanceof Form.Star star) {
                 return !under(star, visible).isEmpty();
             }
-            if (form instanceof Form.IsNull test && test.operand().form() instanceof Form.Name name && last(name.parts()).equals(VALID_TO)) {
+            if (form instanceof Form.IsNull test
+                    && test.operand().form() instanceof Form.Name name
+                    && last(name.parts()).equals(VALID_TO)) {
                 return false;
             }
-            if (form instanceof Form.Call call && (always.matcher(call.name()).matches() || (call.arguments().isEmpty() && withoutArguments.matcher(call.name()).matches()))) { return true; }
+            if (form instanceof Form.Call call
+                    && (always.matcher(call.name()).matches()
+                            || (call.arguments().isEmpty()
+                                    && withoutArguments.matcher(call.name()).matches()))) {
+                return true;
+            }
             boolean counts = form instanceof Form.Call call && call.name().equals("COUNT");
             Query subquery = Trees.subquery(expr);
             return (expr.constant() != null && stamps.test(expr.span().text()))
                     || (subquery != null && query(subquery).exists())
-                    || Trees.children(expr).stream().anyMatch(part -> !(counts && part.form() instanceof Form.Star) && depends(part));
+                    || Trees.children(expr).stream()
+                            .anyMatch(part -> !(counts && part.form() instanceof Form.Star) && depends(part));
         }
     }
 }

@@ -31,7 +31,9 @@ public record HeldClock(LocalDateTime utc, Platform platform) {
         constants.put(word("current_timestamp") + BARE, moment);
         constants.put(word("getdate|getutcdate|now|systimestamp|sysdatetime|sysutcdatetime") + CALLED, moment);
         constants.put(word("sysdatetimeoffset") + CALLED, cast(moment, "datetimeoffset"));
-        constants.put(word("localtimestamp") + BARE, platform == Platform.DATABRICKS ? cast(moment, "timestamp_ntz") : moment);
+        constants.put(
+                word("localtimestamp") + BARE,
+                platform == Platform.DATABRICKS ? cast(moment, "timestamp_ntz") : moment);
         constants.put(word("sysdate") + CALLED, cast("'" + text + "'", "timestamp_ntz"));
         constants.put(word("current_date") + BARE, cast(moment, "date"));
         constants.put(word("curdate") + CALLED, cast(moment, "date"));
@@ -60,9 +62,12 @@ public record HeldClock(LocalDateTime utc, Platform platform) {
     public String macros() {
         return Resources.read(HeldClock.class, "held.sql")
                 .replace("@inert@", literal(SqlCode.INERT))
-                .replace("@constants@", constants().entrySet().stream()
-                        .map(constant -> "(" + literal(constant.getKey()) + ", " + literal(constant.getValue()) + ")")
-                        .collect(Collectors.joining(", ")));
+                .replace(
+                        "@constants@",
+                        constants().entrySet().stream()
+                                .map(constant ->
+                                        "(" + literal(constant.getKey()) + ", " + literal(constant.getValue()) + ")")
+                                .collect(Collectors.joining(", ")));
     }
 
     private static String literal(String text) {

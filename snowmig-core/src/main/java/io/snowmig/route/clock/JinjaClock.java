@@ -26,7 +26,8 @@ public final class JinjaClock {
     private static final Pattern READS = Pattern.compile("now|utcnow|today");
 
     /** What these are given reaches no row. */
-    private static final Pattern ASIDE = Pattern.compile("(\\w+\\.)?(log|log_info|print|config|warn|raise_compiler_error)");
+    private static final Pattern ASIDE =
+            Pattern.compile("(\\w+\\.)?(log|log_info|print|config|warn|raise_compiler_error)");
 
     private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -39,7 +40,9 @@ public final class JinjaClock {
     public JinjaClock(Manifest manifest, List<String> adapters) {
         String chosen = "^(default|" + String.join("|", adapters) + ")__";
         macros = manifest.macros().values().stream()
-                .filter(macro -> !macro.isBuiltIn() && adapters.stream().noneMatch(adapter -> macro.packageName().equals("dbt_" + adapter)))
+                .filter(macro -> !macro.isBuiltIn()
+                        && adapters.stream()
+                                .noneMatch(adapter -> macro.packageName().equals("dbt_" + adapter)))
                 .collect(Collectors.groupingBy(macro -> macro.name().replaceFirst(chosen, "")));
     }
 
@@ -47,7 +50,8 @@ public final class JinjaClock {
     public static boolean isStamp(String text) {
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
         return UUID.matcher(text).find()
-                || today.minusDays(1).datesUntil(today.plusDays(2))
+                || today.minusDays(1)
+                        .datesUntil(today.plusDays(2))
                         .flatMap(day -> Stream.of(day.toString(), day.format(DateTimeFormatter.BASIC_ISO_DATE)))
                         .anyMatch(text::contains);
     }
@@ -72,7 +76,9 @@ public final class JinjaClock {
     private static Uses uses(String jinja) {
         Uses uses = new Uses(new HashSet<>(), new ArrayList<>());
         try {
-            Template.walk(Template.parse(new SourceFile("", jinja)).nodes(), node -> node.terms().forEach(term -> visit(term, uses)));
+            Template.walk(
+                    Template.parse(new SourceFile("", jinja)).nodes(),
+                    node -> node.terms().forEach(term -> visit(term, uses)));
         } catch (Refusal unreadable) {
             // The isolation check has reported it.
             return uses;

@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 /** Tells the code of a statement from its comments, strings and quoted names. */
 public final class SqlCode {
     /** Python reads it as Java does. */
-    static final String INERT = "(?s)(--[^\\n]*|/\\*.*?\\*/|\\$\\$.*?\\$\\$|'[^'\\\\]*(?:\\\\.[^'\\\\]*)*'|\"[^\"]*\"|`[^`]*`)";
+    static final String INERT =
+            "(?s)(--[^\\n]*|/\\*.*?\\*/|\\$\\$.*?\\$\\$|'[^'\\\\]*(?:\\\\.[^'\\\\]*)*'|\"[^\"]*\"|`[^`]*`)";
 
     private static final Pattern PATTERN = Pattern.compile(INERT);
 
@@ -19,10 +20,10 @@ public final class SqlCode {
     }
 
     public static String withoutComments(String sql) {
- return PATTERN.matcher(sql).replaceAll(inert -> inert.group().matches("(?s)(--|/\\*).*") ? " " : "$0");
-}
+        return PATTERN.matcher(sql).replaceAll(inert -> inert.group().matches("(?s)(--|/\\*).*") ? " " : "$0");
+    }
 
-static String mapCode(String sql, UnaryOperator<String> change) {
+    static String mapCode(String sql, UnaryOperator<String> change) {
         StringBuilder changed = new StringBuilder();
         Matcher inert = PATTERN.matcher(sql);
         int from = 0;

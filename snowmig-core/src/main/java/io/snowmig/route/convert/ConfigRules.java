@@ -4,21 +4,22 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.dialect.Translator;
 import io.snowmig.dialect.Upstream;
 import io.snowmig.edit.Edit;
-import io.snowmig.jinja.Term;
+import io.snowmig.naming.Identifiers;
 import io.snowmig.result.RuleUse;
 import io.snowmig.route.read.Config;
 import io.snowmig.route.read.ConfigSite;
 import io.snowmig.route.read.ConfigValues;
 import io.snowmig.route.read.Value;
+import io.snowmig.route.warehouse.Platform;
+import io.snowmig.yaml.YamlEdits;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What becomes of each config, wherever it is written. */
-record ConfigRules(RouteSettings settings, Translator translator, ConfigValues values) {
+record ConfigRules(RouteSettings settings, Translator translator, ConfigValues values, Hooks hooks) {
     private static final Set<String> SNOWFLAKE_ONLY = words("""
             transient query_tag snowflake_warehouse snowflake_initialization_warehouse refresh_warehouse copy_grants \
             automatic_clustering tmp_relation_type table_format external_volume base_location_root \
@@ -34,26 +35,20 @@ record ConfigRules(RouteSettings settings, Translator translator, ConfigValues v
             matched_condition not_matched_condition skip_matched_step skip_not_matched_step target_alias source_alias \
             not_matched_by_source_action not_matched_by_source_condition merge_with_schema_evolution""");
 
-    private static final Set<String> SQL = words("incremental_predicates predicates where updated_at unique_key");
-    private static final Pattern UPKEEP = Pattern.compile(
-            "(?is)\\s*(optimize|vacuum|analyze\\s+table|alter\\s+table\\s[^;]*\\sset\\s+tblproperties|(use|alter)\\s+warehouse"
-                    + "|alter\\s+session\\s+(un)?set\\s+query_tag)\\b[^;]*[;\\s]*");
+    private static final Set<String> SQL =
+            words("incremental_predicates predicates where updated_at unique_key dbt_valid_to_current");
     private static final int MOST_CLUSTERING_KEYS = 4;
 
     private static Set<String> words(String text) {
         return Set.of(text.split(" "));
     }
 
-    static boolean isHook(String key) {
-        return key.matches("(pre|post)_hook|on_run_(start|end)|sql_header");
-    }
-
     /** Writes the config's edits and findings, and tells whether it is to be removed. */
     boolean drops(Config config, ConfigSite site, Upstream upstream, Notes notes) {
         String key = config.key();
         Route route = settings.route();
-        if (isHook(key)) {
-            return dropsHooks(config.value(), upstream, notes);
+        if (Hooks.isHook(key)) {
+            return hooks.dropsAll(config.value(), upstream, notes);
         }
         if (isForeign(config, site)) {
             if (SECURITY.contains(key) && !values.isFalse(config.value())) {
@@ -98,7 +93,8 @@ record ConfigRules(RouteSettings settings, Translator translator, ConfigValues v
                     notes.edit(Edit.replace(config.value().span(), plain));
                 }
             }
-            case "column_types" ->
+            case "column_types" -> {
+                quoteKeys(config.value(), notes);
                 config.value().fields().values().forEach(type -> {
                     if (!translatesType(type, notes)) {
                         notes.refuse(
@@ -107,6 +103,7 @@ record ConfigRules(RouteSettings settings, Translator translator, ConfigValues v
                                 "The type " + type.text() + " has no equal on " + Route.title(route.to()) + ".");
                     }
                 });
+            }
             case "quote_columns" -> unquote(config.value(), notes);
             case "quoting" -> config.value().fields().values().forEach(value -> unquote(value, notes));
             default -> {}
@@ -194,6 +191,15 @@ record ConfigRules(RouteSettings settings, Translator translator, ConfigValues v
         }
     }
 
+    /** They must be spelled as the seed's header now is. */
+    private void quoteKeys(Value types, Notes notes) {
+        if (settings.route() == Route.DATABRICKS_TO_SNOWFLAKE && types instanceof Value.InYaml yaml) {
+            yaml.node().own().stream()
+                    .filter(entry -> Identifiers.needsQuotes(entry.name()))
+                    .forEach(entry -> notes.edit(YamlEdits.set(entry.key(), Platform.SNOWFLAKE.column(entry.name()))));
+        }
+    }
+
     /** Tells whether the type has an equal. */
     boolean translatesType(Value type, Notes notes) {
         String text = type.text();
@@ -203,40 +209,5 @@ record ConfigRules(RouteSettings settings, Translator translator, ConfigValues v
         Optional<String> translated = translator.typeName(text);
         translated.filter(name -> !name.equalsIgnoreCase(text)).ifPresent(name -> notes.edit(type.set(name)));
         return translated.isPresent();
-    }
-
-    /** Tells whether none of the hooks is left. */
-    boolean dropsHooks(Value hooks, Upstream upstream, Notes notes) {
-        Predicate<Value> isUpkeep =
-                hook -> UPKEEP.matcher(String.valueOf(sqlOf(hook).text())).matches();
-        for (Value hook : hooks.items()) {
-            if (isUpkeep.test(hook)) {
-                notes.note(
-                        hook.span(),
-                        Code.CONFIG_DROPPED,
-                        "The hook " + String.valueOf(sqlOf(hook).text()).strip().replaceAll("\\s+", " ")
-                                + " is dropped, as it only tunes the old warehouse.");
-            } else if (sqlOf(hook)
-                            .term()
-                            .filter(Term.Operation.class::isInstance)
-                            .isPresent()
-                    && sqlOf(hook).text() == null) {
-                notes.note(
-                        hook.span(),
-                        Code.CHECK_BY_HAND,
-                        "This hook is put together from pieces, which were not translated.");
-            } else {
-                notes.translate(sqlOf(hook), translator, upstream);
-            }
-        }
-        long dropped = hooks.items().stream().filter(isUpkeep).count();
-        if (dropped > 0 && dropped < hooks.items().size()) {
-            notes.edit(hooks.removeItems(isUpkeep));
-        }
-        return dropped > 0 && dropped == hooks.items().size();
-    }
-
-    private static Value sqlOf(Value hook) {
-        return hook.fields().getOrDefault("sql", hook);
     }
 }

@@ -61,7 +61,7 @@ final class Configs {
             for (Config config : site.configs()) {
                 Notes inherited = shared.get(config);
                 if (inherited != null
-                        && (ConfigRules.isHook(config.key())
+                        && (Hooks.isHook(config.key())
                                 || node.config(config.key()).stream()
                                         .anyMatch(applied -> applied.name().start()
                                                 == config.name().start()))) {

@@ -7,6 +7,7 @@ import io.snowmig.dialect.Translation;
 import io.snowmig.dialect.Translator;
 import io.snowmig.edit.Edit;
 import io.snowmig.edit.Edits;
+import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Template;
 import io.snowmig.route.read.DbtNode;
 import io.snowmig.route.read.DbtSource;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /** Translates the SQL files, each after what it reads, and gathers what is found for each node and file. */
 final class Drafts {
@@ -32,6 +34,9 @@ final class Drafts {
     private final NodeGraph graph;
     private final KnownColumns known;
     private final ConfigRules rules;
+    /** The type of the old profile. */
+    private final String adapter;
+
     private final Map<String, Notes> files = new ConcurrentHashMap<>();
     private final IdentityHashMap<DbtNode, Notes> nodes = new IdentityHashMap<>();
     private final Map<String, Translation> translations = new ConcurrentHashMap<>();
@@ -44,6 +49,10 @@ final class Drafts {
         this.source = source;
         this.graph = graph;
         known = new KnownColumns(settings, source, graph);
+        // Now, so that a bad extract stops the goal with its own message.
+        graph.nodes().parallelStream()
+                .filter(node -> node.kind() == ObjectKind.SOURCE)
+                .forEach(known.inputs()::fromRows);
         byPath = graph.nodes().stream().collect(Collectors.groupingBy(DbtNode::path));
         graph.nodes().forEach(node -> nodes.put(node, new Notes()));
         List<Template> macros = source.nodes(ObjectKind.MACRO).stream()
@@ -52,10 +61,15 @@ final class Drafts {
                 .map(source.templates()::get)
                 .filter(Objects::nonNull)
                 .toList();
+        Translator translator = new Translator(settings.route().direction(), settings.sourceAnsi(), macros);
+        Map<String, Node.Block> byName = new HashMap<>();
+        macros.forEach(file -> file.blocks("macro").forEach(macro -> byName.put(macro.defines(), macro)));
         rules = new ConfigRules(
                 settings,
-                new Translator(settings.route().direction(), settings.sourceAnsi(), macros),
-                source.evaluator(settings.route().from()));
+                translator,
+                source.evaluator(settings.route().from()),
+                new Hooks(settings.route(), translator, byName));
+        adapter = profile.get("type").textOr(settings.route().from());
         findTwins();
 
         Configs configs = new Configs(source, rules, known, this::file);
@@ -64,9 +78,7 @@ final class Drafts {
         for (List<DbtNode> wave : waves) {
             wave.stream().map(DbtNode::path).distinct().toList().parallelStream()
                     .forEach(this::translate);
-            wave.parallelStream()
-                    .forEach(node ->
-                            convert(node, configs, profile.get("type").text().equals("spark")));
+            wave.parallelStream().forEach(node -> convert(node, configs));
         }
         configs.reportTheRest(this::file);
         PropertyFiles properties = new PropertyFiles(
@@ -108,7 +120,7 @@ final class Drafts {
         }
     }
 
-    private void convert(DbtNode node, Configs configs, boolean appendsByDefault) {
+    private void convert(DbtNode node, Configs configs) {
         Notes notes = of(node);
         if (twins.containsKey(node.path())) {
             return;
@@ -121,8 +133,26 @@ final class Drafts {
         translation(node.path())
                 .ifPresent(translation ->
                         notes.adopt(nodesIn(node.path()).size() == 1 ? translation : share(translation, node)));
-        Map<String, String> stated = NodeRules.configs(settings.route(), node, rules.values(), appendsByDefault, notes);
+        Map<String, String> stated =
+                NodeRules.configs(settings.route(), source, node, rules.values(), adapter.equals("spark"), notes);
+        if (node.kind() != ObjectKind.SEED && needsColumnMapping(node)) {
+            stated.put("tblproperties", "{'" + ProjectFile.COLUMN_MAPPING + "': 'name'}");
+            notes.note(
+                    node.span(),
+                    Code.CONFIG_CHANGED,
+                    "Column mapping is turned on, as Delta stores no such column names without it.");
+        }
         configs.convert(node, source.templates().get(node.path()), stated, notes);
+    }
+
+    private boolean needsColumnMapping(DbtNode node) {
+        return settings.route() == Route.SNOWFLAKE_TO_DATABRICKS
+                && node.config("tblproperties").isEmpty()
+                && node.materialization(rules.values())
+                        .filter(kind -> !kind.matches("view|ephemeral"))
+                        .isPresent()
+                && known.seenFrom(node.name()).self().stream()
+                        .anyMatch(column -> StringUtils.containsAny(column.name(), " ,;{}()\n\t="));
     }
 
     /** A node's part of what was found in a file of several. A refusal holds for all of them. */
@@ -167,7 +197,19 @@ final class Drafts {
                 .map(document -> Edits.apply(
                         document.span().file().text(),
                         new LinkedHashSet<>(file(path).edits())))
-                .map(text -> path.equals(ProjectDefinition.FILE) ? projectFile().complete(text) : text);
+                .map(text -> path.equals(ProjectDefinition.FILE)
+                        ? projectFile()
+                                .complete(
+                                        text,
+                                        source.nodes(ObjectKind.SEED).stream().anyMatch(this::needsColumnMapping))
+                        : text);
+    }
+
+    boolean needsIncrementalMacros() {
+        return graph.nodes().stream()
+                .map(this::of)
+                .anyMatch(notes -> !notes.isRefused()
+                        && notes.rules().stream().anyMatch(use -> NodeRules.NEED_MACROS.contains(use.id())));
     }
 
     private ProjectFile projectFile() {

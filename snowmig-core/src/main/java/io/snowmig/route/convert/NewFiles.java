@@ -10,6 +10,8 @@ import io.snowmig.edit.Patches;
 import io.snowmig.naming.Identifiers;
 import io.snowmig.route.read.DbtNode;
 import io.snowmig.route.read.DbtSource;
+import io.snowmig.route.read.ProjectDefinition;
+import io.snowmig.route.warehouse.Platform;
 import io.snowmig.text.TextFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,8 +20,10 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,20 +53,57 @@ final class NewFiles {
         this.drafts = drafts;
         profiles = new Profiles(
                 settings.route(), settings.mapping(), source.definition().profile());
-        automation = new Automation(settings, source.definition(), profiles);
-        source.files().parallelStream().filter(path -> !holdsCredentials(path)).forEach(this::copy);
+        automation = new Automation(settings, source, profiles);
+        source.files().parallelStream()
+                .filter(path -> !holdsCredentials(path) && !AddedMacros.isLeftOver(path))
+                .forEach(this::copy);
+        addMacros(settings.route());
         if (!contents.containsKey(Profiles.FILE)
                 && !source.definition().profile().isEmpty()) {
             add(Profiles.FILE, null, profiles.fresh());
         }
         automation
-                .files()
+                .files(drafts)
                 .forEach((path, text) -> add(
                         path,
                         contents.containsKey(path)
                                 ? TextFiles.read(source.root().resolve(path))
                                 : null,
                         text));
+    }
+
+    private void addMacros(Route route) {
+        String folder = source.definition().folder(ObjectKind.MACRO);
+        if (drafts.needsIncrementalMacros()) {
+            add(folder + AddedMacros.INCREMENTALS, null, AddedMacros.incrementals());
+        }
+        List<String> own = source.nodes(ObjectKind.MACRO).stream()
+                .map(DbtNode::path)
+                .distinct()
+                .filter(path -> !AddedMacros.isLeftOver(path))
+                .map(path -> changes.containsKey(path)
+                        ? changes.get(path).after()
+                        : Objects.requireNonNull(source.templates().get(path))
+                                .file()
+                                .text())
+                .toList();
+        SortedSet<String> missing = AddedMacros.unimplemented(route, own, List.of());
+        AddedMacros.installed(source).forEach((name, texts) -> {
+            SortedSet<String> lacking = AddedMacros.unimplemented(route, texts, own);
+            missing.addAll(lacking);
+            if (!lacking.isEmpty()) {
+                Span project = source.definition().yaml().span();
+                drafts.file(ProjectDefinition.FILE)
+                        .note(
+                                project,
+                                Code.PACKAGE,
+                                "The package " + name + " has not written " + String.join(", ", lacking) + " for "
+                                        + Route.title(route.to()) + ". What runs them will fail.");
+            }
+        });
+        if (!missing.isEmpty()) {
+            add(folder + AddedMacros.MISSING, null, AddedMacros.standIns(route, missing));
+        }
     }
 
     /** Such a file belongs to the old warehouse, and the new project may be pushed anywhere. */
@@ -98,7 +139,7 @@ final class NewFiles {
 
     private Optional<String> edited(String path, Path file) {
         if (Automation.isRequirements(path)) {
-            return Optional.of(automation.requirements(TextFiles.read(file)));
+            return Optional.of(automation.requirements(new SourceFile(path, TextFiles.read(file)), drafts.file(path)));
         }
         Optional<DbtNode> seed = drafts.nodesIn(path).stream()
                 .filter(node -> node.kind() == ObjectKind.SEED)
@@ -130,7 +171,7 @@ final class NewFiles {
         }
         String header = names.stream()
                 .map(name -> Identifiers.needsQuotes(name)
-                        ? '"' + Identifiers.sql(name).replace("\"", "\"\"") + '"'
+                        ? '"' + Platform.SNOWFLAKE.column(name).replace("\"", "\"\"") + '"'
                         : name)
                 .collect(Collectors.joining(
                         seed.text("delimiter", drafts.rules().values()).orElse(",")));

@@ -1,5 +1,6 @@
 package io.snowmig.route.convert;
 
+import io.snowmig.catalog.ObjectKind;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.jinja.Strings;
@@ -7,6 +8,8 @@ import io.snowmig.result.RuleUse;
 import io.snowmig.route.read.Config;
 import io.snowmig.route.read.ConfigValues;
 import io.snowmig.route.read.DbtNode;
+import io.snowmig.route.read.DbtSource;
+import io.snowmig.route.warehouse.Platform;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,10 +17,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** What must be said in a model's own config, given all that it inherits. */
 final class NodeRules {
     private static final Set<String> SHARED_STRATEGIES = Set.of("merge", "append", "delete+insert", "microbatch");
+
+    private static final String NULL_KEYS = "null-keys";
+    private static final String NULLS_MATCH =
+            "Databricks takes two NULLs in a key or a partition for equal, and Snowflake would add such rows again.";
+    private static final String REPLACE_WHERE = "replace-where";
+
+    /** The rules whose work is done by {@link AddedMacros#INCREMENTALS}. */
+    static final Set<String> NEED_MACROS = Set.of(NULL_KEYS, REPLACE_WHERE);
 
     private final Route route;
     private final DbtNode node;
@@ -38,13 +50,16 @@ final class NodeRules {
      * @param appendsByDefault whether the old adapter is dbt-spark, the one whose default is not to merge
      */
     static Map<String, String> configs(
-            Route route, DbtNode node, ConfigValues values, boolean appendsByDefault, Notes notes) {
+            Route route, DbtSource source, DbtNode node, ConfigValues values, boolean appendsByDefault, Notes notes) {
         NodeRules rules = new NodeRules(route, node, values, notes);
         rules.enableOnTarget();
         Span place = node.config("materialized").map(Config::span).orElse(node.span());
         String materialization = node.materialization(values).orElse("");
         switch (materialization) {
-            case "incremental" -> rules.stateStrategy(place, appendsByDefault);
+            case "incremental" -> {
+                rules.stateStrategy(place, appendsByDefault);
+                rules.matchNullKeys(place, appendsByDefault);
+            }
             case "dynamic_table" -> rules.loseRefresh(place, materialization, "target_lag");
             case "materialized_view" -> {
                 if (route == Route.DATABRICKS_TO_SNOWFLAKE) {
@@ -56,9 +71,52 @@ final class NodeRules {
                         place,
                         Code.UNSUPPORTED_CONFIG,
                         "A streaming table keeps rows that its input has lost, and has no equal in dbt-snowflake.");
-            default -> {}
+            case "", "view", "table", "ephemeral", "seed", "snapshot", "computed" -> {}
+            default -> rules.checkOwn(materialization, source, place);
         }
         return rules.stated;
+    }
+
+    /** A materialization of the project's, or of a package. */
+    private void checkOwn(String materialization, DbtSource source, Span place) {
+        List<String> tags = source.nodes(ObjectKind.MACRO).stream()
+                .filter(macro -> macro.name().equals(materialization))
+                .map(macro -> StringUtils.substringBefore(macro.span().text(), "%}"))
+                .filter(tag -> tag.contains("materialization"))
+                .toList();
+        String target = Route.title(route.to());
+        if (tags.isEmpty()) {
+            notes.note(
+                    place,
+                    Code.CHECK_BY_HAND,
+                    "The materialization " + materialization + " is a package's, and may not work on " + target + ".");
+        } else if (tags.stream()
+                .noneMatch(tag -> tag.matches("(?s).*,\\s*(default|adapter\\s*=\\s*['\"]" + route.to() + ")\\b.*"))) {
+            notes.refuse(
+                    place,
+                    Code.UNSUPPORTED_CONFIG,
+                    "The materialization " + materialization + " is not written for " + target + ".");
+        }
+    }
+
+    /** dbt-databricks alone takes two NULLs in a key for equal. */
+    private void matchNullKeys(Span place, boolean fromSpark) {
+        String strategy = node.text("incremental_strategy", values).orElse("default");
+        List<String> nullable = node.texts("unique_key", values).stream()
+                .filter(column -> !node.forbidsNull(column))
+                .toList();
+        if (nullable.isEmpty() || fromSpark || !strategy.matches("default|merge|delete\\+insert")) {
+            return;
+        }
+        if (route == Route.DATABRICKS_TO_SNOWFLAKE) {
+            notes.fired(NULL_KEYS, RuleUse.Effect.TRAP, NULLS_MATCH, place);
+        } else if (route == Route.SNOWFLAKE_TO_DATABRICKS) {
+            notes.note(
+                    place,
+                    Code.CONFIG_CHANGED,
+                    "A row with NULL in " + String.join(" or ", nullable)
+                            + " was added again by each run, and will now replace its like. A not_null test rules such rows out.");
+        }
     }
 
     /** A model that only the old warehouse builds, and that has no twin, must now be built by the new one. */
@@ -106,6 +164,14 @@ final class NodeRules {
                     place);
         } else if (strategy.equals("insert_overwrite") && route != Route.SNOWFLAKE_TO_FABRIC) {
             overwrite(place);
+        } else if (strategy.equals("replace_where") && route != Route.SNOWFLAKE_TO_FABRIC) {
+            if (route == Route.DATABRICKS_TO_SNOWFLAKE) {
+                notes.fired(
+                        REPLACE_WHERE,
+                        RuleUse.Effect.SYNTAX,
+                        "dbt-snowflake lacks this strategy, so a macro gives it.",
+                        place);
+            }
         } else if (strategy.isEmpty()) {
             notes.note(
                     place,
@@ -148,14 +214,17 @@ final class NodeRules {
             stated.put(
                     "unique_key",
                     columns.stream()
-                            .map(column -> "'" + Strings.escape(column, '\'') + "'")
+                            .map(column ->
+                                    "'" + Strings.escape(Platform.SNOWFLAKE.column(Mapping.bare(column)), '\'') + "'")
                             .collect(Collectors.joining(", ", "[", "]")));
             notes.fired("partition-overwrite", RuleUse.Effect.TRAP, why, place);
             notes.note(
                     place,
                     Code.CONFIG_CHANGED,
-                    "insert_overwrite becomes delete+insert on " + String.join(", ", columns)
-                            + ". Old rows with NULL there are not replaced.");
+                    "insert_overwrite becomes delete+insert on " + String.join(", ", columns) + ".");
+            if (!columns.stream().allMatch(node::forbidsNull)) {
+                notes.fired(NULL_KEYS, RuleUse.Effect.TRAP, NULLS_MATCH, place);
+            }
         });
     }
 }

@@ -12,6 +12,8 @@ import io.snowmig.result.RuleUse;
 import io.snowmig.route.read.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The edits and findings that gather for one part of a project, on one thread. */
@@ -20,6 +22,17 @@ final class Notes {
     private final List<Finding> findings = new ArrayList<>();
     private final List<Finding> refusals = new ArrayList<>();
     private final List<RuleUse> rules = new ArrayList<>();
+
+    private final Set<String> calls = new TreeSet<>();
+
+    /** Notes a macro that a hook calls. */
+    void calls(String macro) {
+        calls.add(macro);
+    }
+
+    Set<String> calls() {
+        return calls;
+    }
 
     void edit(Edit edit) {
         edits.add(edit);
@@ -50,6 +63,7 @@ final class Notes {
         findings.addAll(other.findings);
         refusals.addAll(other.refusals);
         rules.addAll(other.rules);
+        calls.addAll(other.calls);
     }
 
     void adopt(Translation translation) {

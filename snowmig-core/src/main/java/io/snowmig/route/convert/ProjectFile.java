@@ -24,6 +24,8 @@ import org.apache.commons.io.FilenameUtils;
 
 /** dbt_project.yml and the lists of packages, beyond their configs. */
 record ProjectFile(DbtSource source, ConfigRules rules) {
+    static final String COLUMN_MAPPING = "delta.columnMapping.mode";
+
     private static final String SHIM = "spark_utils";
     private static final List<String> LISTS = List.of("packages.yml", "dependencies.yml");
     private static final Map<String, Pattern> ONE_WAREHOUSE = Map.of(
@@ -36,7 +38,7 @@ record ProjectFile(DbtSource source, ConfigRules rules) {
         Set<String> dropped = new HashSet<>();
         for (Yaml.Entry entry : root.entries()) {
             if (entry.name().matches("on-run-(start|end)")
-                    && rules.dropsHooks(new Value.InYaml(entry.value()), known.seenFrom(""), notes)) {
+                    && rules.hooks().dropsAll(new Value.InYaml(entry.value()), known.seenFrom(""), notes)) {
                 dropped.add(entry.name());
             }
         }
@@ -144,7 +146,7 @@ record ProjectFile(DbtSource source, ConfigRules rules) {
     }
 
     /** Adds what the new warehouse needs to the edited text of dbt_project.yml. */
-    String complete(String text) {
+    String complete(String text, boolean mapsSeedColumns) {
         SteppedYaml yaml = new SteppedYaml(ProjectDefinition.FILE, text);
         if (route() == Route.SNOWFLAKE_TO_DATABRICKS) {
             for (ObjectKind kind : List.of(ObjectKind.MODEL, ObjectKind.SEED, ObjectKind.SNAPSHOT)) {
@@ -153,6 +155,9 @@ record ProjectFile(DbtSource source, ConfigRules rules) {
                     yaml.putIfAbsent("delta", kind.name().toLowerCase(Locale.ROOT) + "s", "+file_format");
                 }
             }
+        }
+        if (mapsSeedColumns) {
+            yaml.putIfAbsent("name", "seeds", "+tblproperties", COLUMN_MAPPING);
         }
         if (needsShim()) {
             yaml.edit(this::dispatchToShim);

@@ -7,6 +7,7 @@ import io.snowmig.route.read.Value;
 import io.snowmig.yaml.Yaml;
 import io.snowmig.yaml.YamlEdits;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
             "from_condition",
             "to_condition",
             "field",
+            "column_name",
             "loaded_at_field",
             "loaded_at_query",
             "filter");
@@ -87,7 +89,10 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
                 if (entry.name().equals("columns")) {
                     column(item, notes);
                 }
-                item.entries().forEach(inner -> visit(inner, upstream, notes));
+                item.entries().stream()
+                        .filter(inner -> !(entry.name().equals("versions")
+                                && inner.name().equals("config")))
+                        .forEach(inner -> visit(inner, upstream, notes));
             }
         }
     }
@@ -96,6 +101,14 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
         Yaml name = column.get("name");
         if (!Identifiers.needsQuotes(name.text())) {
             rules.unquote(new Value.InYaml(column.get("quote")), notes);
+        } else if (Identifiers.isReserved(name.text()) && rules.settings().route() == Route.DATABRICKS_TO_SNOWFLAKE) {
+            String capitals = name.text().toUpperCase(Locale.ROOT);
+            if (!capitals.equals(name.text())) {
+                notes.edit(YamlEdits.set(name, capitals));
+            }
+            if (!column.get("quote").exists()) {
+                notes.edit(YamlEdits.addAfter(column, column.entry("name").orElseThrow(), "quote", "true"));
+            }
         } else if (name.text().matches("[\"`].*")) {
             notes.translate(new Value.InYaml(name), rules.translator(), Upstream.NONE);
         }

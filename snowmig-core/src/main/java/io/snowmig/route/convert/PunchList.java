@@ -90,7 +90,9 @@ public record PunchList(int formatVersion, double percentMigrated, List<Item> fi
                     .flatMap(name -> waiver.apply(name).stream())
                     .findFirst()
                     .or(() -> Optional.of("It may hold credentials, which are never copied.")
-                            .filter(reason -> NewFiles.holdsCredentials(path)));
+                            .filter(reason -> NewFiles.holdsCredentials(path)))
+                    .or(() -> Optional.of("snowmig added it for the old warehouse.")
+                            .filter(reason -> AddedMacros.isLeftOver(path)));
             String owner = own.stream()
                     .flatMap(node -> node.owner().stream())
                     .findFirst()

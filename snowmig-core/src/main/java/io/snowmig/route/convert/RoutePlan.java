@@ -121,7 +121,7 @@ public final class RoutePlan {
     public RoutePlan(RouteSettings settings) {
         this.settings = settings;
         requireApart(settings.source(), settings.project());
-        source = DbtSource.read(settings.source(), settings.leftOut());
+        source = DbtSource.read(settings.source(), settings.leftOut()).without(AddedMacros::isLeftOver);
         graph = NodeGraph.of(source, settings.route().from()).narrow(settings.scope());
         drafts = new Drafts(settings, source, graph, oldProfile());
         files = new NewFiles(source, drafts);
@@ -140,7 +140,7 @@ public final class RoutePlan {
                     yieldsRows,
                     node));
         }
-        BiReport.in(settings.reports()).forEach(this::addReport);
+        BiReport.in(settings.reports(), name -> graph.find(name).isPresent()).forEach(this::addReport);
         for (String path : source.files()) {
             if (!drafts.file(path).findings().isEmpty()) {
                 entries.add(
@@ -288,8 +288,9 @@ public final class RoutePlan {
                             .flatMap(name -> graph.find(name).stream())
                             .toList()
                     : graph.needs(node);
-            needs.forEach(need ->
-                    users.computeIfAbsent(need, key -> new ArrayList<>()).add(entry));
+            Stream.concat(needs.stream(), entry.notes().calls().stream().flatMap(name -> graph.macro(name).stream()))
+                    .forEach(need -> users.computeIfAbsent(need, key -> new ArrayList<>())
+                            .add(entry));
         }
         IdentityHashMap<Entry, Entry> blockers = new IdentityHashMap<>();
         for (Entry root : refused) {

@@ -17,6 +17,7 @@ import io.snowmig.route.read.Config;
 import io.snowmig.route.read.DbtSource;
 import io.snowmig.route.read.ProjectDefinition;
 import io.snowmig.route.read.ProjectTree;
+import io.snowmig.route.read.Value;
 import io.snowmig.text.Resources;
 import io.snowmig.yaml.Yaml;
 import java.io.File;
@@ -47,9 +48,14 @@ import org.jspecify.annotations.Nullable;
  * @param feeds null to leave every node and source where the project puts it
  * @param rehearsal whether to leave out the configs that tune a real warehouse
  */
-record BuildCopy(DbtSource project, String prefix, @Nullable Feeds feeds, boolean rehearsal, @Nullable HeldClock clock) {
-/** The file of snowmig's own macros that hold the clock. */
-static final String CLOCK_MACROS = "snowmig_clock.sql";
+record BuildCopy(
+        DbtSource project,
+        String prefix,
+        @Nullable Feeds feeds,
+        boolean rehearsal,
+        @Nullable HeldClock clock) {
+    /** The file of snowmig's own macros that hold the clock. */
+    static final String CLOCK_MACROS = "snowmig_clock.sql";
 
     private static final String OWN = "snowmig_own_";
     private static final Set<String> OUTSIDE = Set.of(
@@ -81,11 +87,8 @@ static final String CLOCK_MACROS = "snowmig_clock.sql";
     /** @param others more folders in which the packages may be installed already */
     ProjectFolder write(Path folder, List<Path> others) {
         try {
-            Path packages = folder.resolve(project.definition()
-                            .yaml()
-                            .get("packages-install-path")
-                            .textOr("dbt_packages"))
-                    .normalize();
+            Path packages =
+                    folder.resolve(project.definition().packagesFolder()).normalize();
             if (!packages.startsWith(folder)) {
                 throw new SnowmigException("packages-install-path leads out of " + project.root()
                         + ". Set it to a folder within the project.");
@@ -168,6 +171,9 @@ static final String CLOCK_MACROS = "snowmig_clock.sql";
         Map<String, Set<Edit>> edits = new HashMap<>();
         Function<String, Set<Edit>> of = path -> edits.computeIfAbsent(path, key -> new LinkedHashSet<>());
         project.sites().forEach(site -> site.configs().forEach(config -> confine(config, of.apply(site.path()))));
+        Stream.of("on-run-start", "on-run-end")
+                .forEach(key -> dropGrants(
+                        new Value.InYaml(project.definition().yaml().get(key)), of.apply(ProjectDefinition.FILE)));
         boolean ownSchemas = false;
         for (Template template : project.templates().values()) {
             for (Node.Block macro : template.blocks("macro")) {
@@ -201,8 +207,10 @@ static final String CLOCK_MACROS = "snowmig_clock.sql";
                 Resources.read(BuildCopy.class, "isolation.sql")
                         .replace("@prefix@", prefix)
                         .replace("@own@", (ownSchemas ? OWN : "dbt.default__") + "generate_schema_name"));
-        if (clock != null) { texts.put(project.definition().folder(ObjectKind.MACRO) + CLOCK_MACROS, clock.macros()); }
-return texts;
+        if (clock != null) {
+            texts.put(project.definition().folder(ObjectKind.MACRO) + CLOCK_MACROS, clock.macros());
+        }
+        return texts;
     }
 
     /** A config under another name is one that dbt ignores. */
@@ -213,14 +221,19 @@ return texts;
         } else if (key.equals("target_schema")) {
             edits.add(config.rename("schema"));
         } else if (key.matches("(pre|post)_hook")) {
-            config.value().items().stream()
-                    .filter(hook -> GRANT.matcher(String.valueOf(hook.text())).matches())
-                    .forEach(hook -> edits.add(hook.set("")));
+            dropGrants(config.value(), edits);
         } else if (rehearsal
                 && key.equals("materialized")
                 && String.valueOf(config.value().text()).matches("dynamic_table|materialized_view")) {
             edits.add(config.value().set("table"));
         }
+    }
+
+    private static void dropGrants(Value hooks, Set<Edit> edits) {
+        hooks.items().stream()
+                .map(hook -> hook.fields().getOrDefault("sql", hook))
+                .filter(hook -> GRANT.matcher(String.valueOf(hook.text())).matches())
+                .forEach(hook -> edits.add(hook.set("")));
     }
 
     /** JSON is YAML too, and nobody reads this copy. */

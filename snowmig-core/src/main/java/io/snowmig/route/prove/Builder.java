@@ -48,7 +48,8 @@ final class Builder {
         this.warehouse = warehouse;
         this.dbt = dbt;
         this.plan = plan;
-        this.prefix = options.prefix(); this.dependences = new Dependences(plan, warehouse.platform(), options.asOf() != null);
+        this.prefix = options.prefix();
+        this.dependences = new Dependences(plan, warehouse.platform(), options.asOf() != null);
         this.missing = new TreeMap<>(plan.missing());
     }
 
@@ -81,9 +82,15 @@ final class Builder {
         }
         loadAgain();
         Map<String, Dependence> clocked = dependences.all(nextLoad);
-Map<String, Set<String>> columns = new TreeMap<>();
-clocked.entrySet().stream().filter(entry -> !entry.getValue().rows()).forEach(entry -> columns.put(entry.getKey(), entry.getValue().columns()));
-return new SideBuild(relations, missing, clocked.keySet(), columns,
+        Map<String, Set<String>> columns = new TreeMap<>();
+        clocked.entrySet().stream()
+                .filter(entry -> !entry.getValue().rows())
+                .forEach(entry -> columns.put(entry.getKey(), entry.getValue().columns()));
+        return new SideBuild(
+                relations,
+                missing,
+                clocked.keySet(),
+                columns,
                 bookkeeping,
                 testsPassed,
                 loads,
@@ -148,10 +155,17 @@ return new SideBuild(relations, missing, clocked.keySet(), columns,
             failures.add(node.originalFilePath() + ": " + reason);
         } else {
             relations.put(name, relation.get());
-dependences.add(node, result.compiledCode());
- if (node.resourceType().equals("snapshot")) {
- bookkeeping.put(name, Stream.concat(Stream.of(Dependences.metaColumn(node, "dbt_scd_id")), Dependences.stamped(node, nextLoad).stream()).toList());
- } } }
+            dependences.add(node, result.compiledCode());
+            if (node.resourceType().equals("snapshot")) {
+                bookkeeping.put(
+                        name,
+                        Stream.concat(
+                                        Stream.of(Dependences.metaColumn(node, "dbt_scd_id")),
+                                        Dependences.stamped(node, nextLoad).stream())
+                                .toList());
+            }
+        }
+    }
 
     private static String summary(RunResults.@Nullable Result result) {
         return result == null
@@ -201,8 +215,10 @@ dependences.add(node, result.compiledCode());
             RunResults.Result result = results.get(node.uniqueId());
             Content after = content(node);
             String error = result != null && result.succeeded() ? null : summary(result);
-            if (result != null && !after.equals(before.get(i))) { dependences.add(node, result.compiledCode()); }
-loads.put(
+            if (result != null && !after.equals(before.get(i))) {
+                dependences.add(node, result.compiledCode());
+            }
+            loads.put(
                     BuildPlan.nameOf(node),
                     new SideBuild.SecondLoad(before.get(i).rows(), after.rows(), !after.equals(before.get(i)), error));
         }

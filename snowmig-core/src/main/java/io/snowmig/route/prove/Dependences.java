@@ -29,12 +29,15 @@ final class Dependences {
         this.plan = plan;
         this.platform = platform;
         flow = new ClockFlow(platform.dialect(), held);
-        jinja = new JinjaClock(plan.manifest(), platform == Platform.DATABRICKS ? List.of("databricks", "spark") : List.of(platform.adapter()));
+        jinja = new JinjaClock(
+                plan.manifest(),
+                platform == Platform.DATABRICKS ? List.of("databricks", "spark") : List.of(platform.adapter()));
     }
 
     /** Takes SQL that gave the node rows. */
     void add(Node node, @Nullable String compiled) {
-        ran.computeIfAbsent(node.uniqueId(), id -> new ArrayList<>()).addAll(Stream.ofNullable(compiled).toList());
+        ran.computeIfAbsent(node.uniqueId(), id -> new ArrayList<>())
+                .addAll(Stream.ofNullable(compiled).toList());
     }
 
     /** The columns of a snapshot that dbt fills from the clock. Only a later load finds rows to be deleted. */
@@ -50,7 +53,11 @@ final class Dependences {
     }
 
     static String metaColumn(Node snapshot, String usual) {
-        return snapshot.config().path("snapshot_meta_column_names").path(usual).asText(usual).toLowerCase(Locale.ROOT);
+        return snapshot.config()
+                .path("snapshot_meta_column_names")
+                .path(usual)
+                .asText(usual)
+                .toLowerCase(Locale.ROOT);
     }
 
     /** By name, for the nodes in which anything does. */
@@ -104,6 +111,7 @@ final class Dependences {
     }
 
     private static String key(List<String> name) {
-        return String.join(".", name.subList(Math.max(0, name.size() - 2), name.size())).toLowerCase(Locale.ROOT);
+        return String.join(".", name.subList(Math.max(0, name.size() - 2), name.size()))
+                .toLowerCase(Locale.ROOT);
     }
 }

@@ -91,7 +91,8 @@ public final class RouteDeployer {
                         DbtSource.read(settings.project(), settings.leftOut()),
                         bench.options().prefix(),
                         feeds,
-                        target.reality() != Warehouse.Reality.REAL, bench.clock(target)));
+                        target.reality() != Warehouse.Reality.REAL,
+                        bench.clock(target)));
         Manifest manifest = dbt.parse();
         Map<String, String> obstacles = new HashMap<>();
         for (ConvertedObject object : conversion.objects()) {
@@ -235,10 +236,7 @@ public final class RouteDeployer {
                     (answered && seedsAnswered) || bench.options().sourceTarget() != null
                             ? null
                             : Background.start(() -> rehearseSource(verified, nextLoad, answered));
-            target = new Builder(
-                            warehouse,
-                            verified.dbt(),
-                            verified.plan(), bench.options())
+            target = new Builder(warehouse, verified.dbt(), verified.plan(), bench.options())
                     .build(feeds, nextLoad, true);
             old = rehearsed == null ? null : rehearsed.get();
             if ((old == null || answered) && target.loads().values().stream().anyMatch(SideBuild.SecondLoad::changed)) {
@@ -276,7 +274,9 @@ public final class RouteDeployer {
         try {
             Warehouse warehouse = bench.source(false);
             Dbt dbt = bench.dbt(
-                    "old", warehouse, new BuildCopy(source, bench.options().prefix(), feeds, true, bench.clock(warehouse)));
+                    "old",
+                    warehouse,
+                    new BuildCopy(source, bench.options().prefix(), feeds, true, bench.clock(warehouse)));
             BuildPlan plan = BuildPlan.of(dbt.parse(), wanted, node -> lacksRows(node, warehouse));
             return plan.selection().built().isEmpty()
                     ? SideBuild.of(Map.of(), plan.missing())

@@ -10,6 +10,7 @@ import io.snowmig.dbt.Selection;
 import io.snowmig.isolation.Boundary;
 import io.snowmig.isolation.Isolation;
 import io.snowmig.isolation.IsolationCheck;
+import io.snowmig.route.convert.AddedMacros;
 import io.snowmig.route.warehouse.Platform;
 import io.snowmig.route.warehouse.Warehouse;
 import io.snowmig.run.ResultFiles;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 
 /** The isolation check, which knows Snowflake's names and macros, on a manifest of any of the warehouses. */
 record RouteIsolation(Warehouse warehouse, Boundary boundary, Dbt dbt, List<String> trusted) {
@@ -45,7 +47,15 @@ record RouteIsolation(Warehouse warehouse, Boundary boundary, Dbt dbt, List<Stri
 
     Checked check(Selection selection) {
         JsonNode tree = inSnowflakesTerms();
-((ObjectNode) tree.path("macros")).removeIf(macro -> macro.path("original_file_path").asText().endsWith(BuildCopy.CLOCK_MACROS));
+        ((ObjectNode) tree.path("macros")).removeIf(RouteIsolation::isOwn);
+        for (JsonNode node : tree.path("nodes")) {
+            // It writes to the model's table alone, as the strategies that the check knows do.
+            if (node.path("config") instanceof ObjectNode config
+                    && config.path("incremental_strategy").asText().equals("replace_where")
+                    && !redefinesReplaceWhere(tree)) {
+                config.put("incremental_strategy", "append");
+            }
+        }
         Set<String> introspective = check(tree, selection).violations().stream()
                 .filter(RouteIsolation::runsSql)
                 .map(Isolation.Violation::node)
@@ -84,9 +94,30 @@ record RouteIsolation(Warehouse warehouse, Boundary boundary, Dbt dbt, List<Stri
                 introspective);
     }
 
-    static boolean changesOwnTable(String hook) { return ON_ITSELF.matcher(hook).matches(); }
+    /** Whether snowmig wrote the macro, and nobody has changed it. */
+    private static boolean isOwn(JsonNode macro) {
+        String file = FilenameUtils.getName(macro.path("original_file_path").asText());
+        return file.equals(BuildCopy.CLOCK_MACROS)
+                || (file.equals(AddedMacros.INCREMENTALS)
+                        && AddedMacros.incrementals()
+                                .contains(macro.path("macro_sql")
+                                        .asText()
+                                        .replace("\r\n", "\n")
+                                        .strip()));
+    }
 
-private static boolean runsSql(Isolation.Violation violation) {
+    private static boolean redefinesReplaceWhere(JsonNode tree) {
+        return tree.path("macros")
+                .valueStream()
+                .anyMatch(macro -> macro.path("name").asText().equals("get_incremental_replace_where_sql")
+                        && !macro.path("package_name").asText().equals("dbt"));
+    }
+
+    static boolean changesOwnTable(String hook) {
+        return ON_ITSELF.matcher(hook).matches();
+    }
+
+    private static boolean runsSql(Isolation.Violation violation) {
         return violation.message().contains(RUNS_SQL);
     }
 
@@ -102,8 +133,7 @@ private static boolean runsSql(Isolation.Violation violation) {
         for (Node node : nodes) {
             Stream.of("pre-hook", "post-hook")
                     .filter(kind -> node.config().path(kind).findValuesAsText("sql").stream()
-                            .allMatch(hook ->
-                                    hook.isBlank() || changesOwnTable(hook)))
+                            .allMatch(hook -> hook.isBlank() || changesOwnTable(hook)))
                     .forEach(kind -> allowed.add(node.name() + "." + kind));
         }
         Boundary stored = warehouse.platform() == Platform.SNOWFLAKE

@@ -121,43 +121,74 @@ public final class RouteParity {
         if (!faults.isEmpty()) {
             return Verdict.unread(name, Status.FAIL, String.join(" ", faults));
         }
-Dependence dependence = dependence(object);
-List<String> clocked = names.stream().filter(compared).filter(dependence.columns()::contains).toList();
-boolean whole = dependence.rows() || (!clocked.isEmpty() && names.stream().filter(compared).allMatch(clocked::contains));
-Verdict verdict = compare(name, new Alignment(expected, target, compared.and(column -> whole || !clocked.contains(column))), comparison);
-String cure = bench.options().asOf() == null ? " Set snowmig.asOf to hold the clock of SQL still, or waive it." : " snowmig.asOf holds neither chance nor the clock of Jinja or of a snapshot.";
-if (whole) {
- return verdict.notVerified("Its rows depend on the clock or on chance. They " + (verdict.status() == Status.PASS ? "were equal" : "differ") + " this time." + cure);
-}
-if (!ignored.isEmpty()) {
- verdict = verdict.withNote("dbt's own " + String.join(", ", ignored) + " cannot be the same in two builds, and went uncompared.");
-}
-if (verdict.status() == Status.PASS && !verdict.hasRows()) {
- return verdict.notVerified("Neither side has rows, so nothing is proved. Give the sources rows that reach it.");
-}
-if (!clocked.isEmpty()) {
- String why = "The clock or chance decides " + String.join(", ", clocked) + ".";
- return verdict.status() == Status.PASS ? verdict.notVerified(why + " The other columns are equal." + cure) : verdict.withNote(why + " Only the other columns were compared.");
-}
-return bench.options().asOf() == null ? verdict : verdict.withNote("The clock was held at " + bench.options().asOf() + " UTC.");
-}
+        Dependence dependence = dependence(object);
+        List<String> clocked = names.stream()
+                .filter(compared)
+                .filter(dependence.columns()::contains)
+                .toList();
+        boolean whole = dependence.rows()
+                || (!clocked.isEmpty() && names.stream().filter(compared).allMatch(clocked::contains));
+        Verdict verdict = compare(
+                name,
+                new Alignment(expected, target, compared.and(column -> whole || !clocked.contains(column))),
+                comparison);
+        String cure = bench.options().asOf() == null
+                ? " Set snowmig.asOf to hold the clock of SQL still, or waive it."
+                : " snowmig.asOf holds neither chance nor the clock of Jinja or of a snapshot.";
+        if (whole) {
+            return verdict.notVerified("Its rows depend on the clock or on chance. They "
+                    + (verdict.status() == Status.PASS ? "were equal" : "differ") + " this time." + cure);
+        }
+        if (!ignored.isEmpty()) {
+            verdict = verdict.withNote("dbt's own " + String.join(", ", ignored)
+                    + " cannot be the same in two builds, and went uncompared.");
+        }
+        if (verdict.status() == Status.PASS && !verdict.hasRows()) {
+            return verdict.notVerified(
+                    "Neither side has rows, so nothing is proved. Give the sources rows that reach it.");
+        }
+        if (!clocked.isEmpty()) {
+            String why = "The clock or chance decides " + String.join(", ", clocked) + ".";
+            return verdict.status() == Status.PASS
+                    ? verdict.notVerified(why + " The other columns are equal." + cure)
+                    : verdict.withNote(why + " Only the other columns were compared.");
+        }
+        return bench.options().asOf() == null
+                ? verdict
+                : verdict.withNote("The clock was held at " + bench.options().asOf() + " UTC.");
+    }
 
-private Verdict compare(String name, Alignment sides, StreamedComparison comparison) {
- List<String> key = graph.find(name).map(node -> node.key(values)).orElse(List.of()).stream().map(column -> column.toLowerCase(Locale.ROOT)).toList();
- boolean usable = sides.columns().stream().map(ModelColumn::source).toList().containsAll(key);
- Verdict verdict = comparison.compare(new Output(name, name, sides.columns(), usable ? key : List.of()), sides.source(), sides.target());
- return verdict.status() == Status.FAIL ? DailyTotals.explain(sides).map(verdict::withNote).orElse(verdict) : verdict;
-}
+    private Verdict compare(String name, Alignment sides, StreamedComparison comparison) {
+        List<String> key = graph.find(name).map(node -> node.key(values)).orElse(List.of()).stream()
+                .map(column -> column.toLowerCase(Locale.ROOT))
+                .toList();
+        boolean usable =
+                sides.columns().stream().map(ModelColumn::source).toList().containsAll(key);
+        Verdict verdict = comparison.compare(
+                new Output(name, name, sides.columns(), usable ? key : List.of()), sides.source(), sides.target());
+        return verdict.status() == Status.FAIL
+                ? DailyTotals.explain(sides).map(verdict::withNote).orElse(verdict)
+                : verdict;
+    }
 
-private Dependence dependence(ConvertedObject object) {
- SideBuild build = builds.target();
- if (object.kind() != ObjectKind.REPORT) { return build.dependence(object.name()); }
- Relations relations = new Relations(graph, values);
- return new ClockFlow(bench.target().platform().dialect(), bench.options().asOf() != null).of(
-  TextFiles.read(settings.project().resolve(object.models().get(0))),
-  table -> relations.find(table).map(node -> build.dependence(node.name())).orElse(Dependence.NONE),
-  object.dependsOn().stream().anyMatch(build.clocked()::contains), text -> false);
-}
+    private Dependence dependence(ConvertedObject object) {
+        SideBuild build = builds.target();
+        if (object.kind() != ObjectKind.REPORT) {
+            return build.dependence(object.name());
+        }
+        Relations relations = new Relations(graph, values);
+        return new ClockFlow(
+                        bench.target().platform().dialect(), bench.options().asOf() != null)
+                .of(
+                        TextFiles.read(
+                                settings.project().resolve(object.models().get(0))),
+                        table -> relations
+                                .find(table)
+                                .map(node -> build.dependence(node.name()))
+                                .orElse(Dependence.NONE),
+                        object.dependsOn().stream().anyMatch(build.clocked()::contains),
+                        text -> false);
+    }
 
     /** An extract has no types, so it is read with the target's. */
     private TypedRows answer(String extract, TypedRows target) {
@@ -180,11 +211,10 @@ private Dependence dependence(ConvertedObject object) {
     }
 
     private TypedRows oldRows(ConvertedObject object) {
-        Path report = BiReport.in(settings.reports()).stream()
-                .filter(found -> found.name().equals(object.name()))
-                .map(BiReport::file)
-                .findFirst()
-                .orElse(settings.source());
+        Path reports = settings.reports();
+        Path report = reports == null || object.kind() != ObjectKind.REPORT
+                ? settings.source()
+                : BiReport.original(reports, object.models().get(0));
         SideBuild build = old();
         String missing = build.missing().get(object.name());
         if (missing != null) {
@@ -238,9 +268,10 @@ private Dependence dependence(ConvertedObject object) {
         if (SqlCode.of(sql).contains(";")) {
             throw new SnowmigException(report + " holds more than one statement. Keep one query in each file.");
         }
-        String repointed = new Relations(graph, values).replace(sql, node -> warehouse.platform().sql(relation.apply(node.name())));
-HeldClock clock = bench.clock(warehouse);
-return warehouse.query(clock == null ? repointed : clock.hold(repointed), object.name());
+        String repointed = new Relations(graph, values)
+                .replace(sql, node -> warehouse.platform().sql(relation.apply(node.name())));
+        HeldClock clock = bench.clock(warehouse);
+        return warehouse.query(clock == null ? repointed : clock.hold(repointed), object.name());
     }
 
     /** Writes {@code model.<name>.csv} for each object that was built, and returns their number. */

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record SideBuild(
         Map<String, RelationName> relations,
         Map<String, String> missing,
-        Set<String> clocked, @Nullable Map<String, Set<String>> clockedColumns,
+        Set<String> clocked,
+        @Nullable Map<String, Set<String>> clockedColumns,
         Map<String, List<String>> bookkeeping,
         Map<String, Boolean> testsPassed,
         Map<String, SecondLoad> loads,
@@ -36,11 +37,11 @@ public record SideBuild(
             @Nullable String error) {}
 
     Dependence dependence(String name) {
- Set<String> columns = clockedColumns == null ? null : clockedColumns.get(name);
- return columns == null ? new Dependence(clocked.contains(name), Set.of()) : new Dependence(false, columns);
-}
+        Set<String> columns = clockedColumns == null ? null : clockedColumns.get(name);
+        return columns == null ? new Dependence(clocked.contains(name), Set.of()) : new Dependence(false, columns);
+    }
 
-/** For tables that snowmig did not build, or for none. */
+    /** For tables that snowmig did not build, or for none. */
     static SideBuild of(Map<String, RelationName> relations, Map<String, String> missing) {
         return new SideBuild(relations, missing, Set.of(), Map.of(), Map.of(), Map.of(), Map.of(), List.of(), 0, 0);
     }

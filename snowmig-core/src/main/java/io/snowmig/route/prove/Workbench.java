@@ -29,13 +29,14 @@ public final class Workbench implements AutoCloseable {
      * @param target the dbt target to build on; null for a rehearsal
      * @param sourceTarget the dbt target of the old warehouse
      * @param asOf the time in UTC at which the clock is held
- * @param dbtExecutable the user's own dbt, for real targets
+     * @param dbtExecutable the user's own dbt, for real targets
      */
     public record Options(
             RouteSettings settings,
             String prefix,
             @Nullable String target,
-            @Nullable String sourceTarget, @Nullable LocalDateTime asOf,
+            @Nullable String sourceTarget,
+            @Nullable LocalDateTime asOf,
             @Nullable Path dbtExecutable,
             List<String> trusted,
             Duration timeout) {}
@@ -61,12 +62,13 @@ public final class Workbench implements AutoCloseable {
         return warehouses.log();
     }
 
-    @Nullable HeldClock clock(Warehouse warehouse) {
- LocalDateTime asOf = options.asOf();
- return asOf == null ? null : new HeldClock(asOf, warehouse.platform());
-}
+    @Nullable
+    HeldClock clock(Warehouse warehouse) {
+        LocalDateTime asOf = options.asOf();
+        return asOf == null ? null : new HeldClock(asOf, warehouse.platform());
+    }
 
-public Boundary boundary() {
+    public Boundary boundary() {
         return new Boundary(target().login().database(), options.prefix());
     }
 

@@ -104,13 +104,26 @@ public record DbtNode(
     /** Columns that should tell its rows apart. */
     public List<String> key(ConfigValues evaluator) {
         return properties.get("columns").items().stream()
-                .filter(column -> Stream.of("tests", "data_tests")
-                        .flatMap(key -> column.get(key).items().stream())
-                        .anyMatch(test -> test.text().equals("unique")
-                                || test.get("unique").exists()))
+                .filter(column -> isTested(column, "unique"))
                 .map(column -> List.of(column.get("name").text()))
                 .findFirst()
                 .orElseGet(() -> texts("unique_key", evaluator));
+    }
+
+    /** Whether a test or a constraint does. */
+    public boolean forbidsNull(String name) {
+        return properties.get("columns").items().stream()
+                .filter(column -> column.get("name").text().equalsIgnoreCase(name))
+                .anyMatch(column -> isTested(column, "not_null")
+                        || column.get("constraints").items().stream()
+                                .anyMatch(constraint ->
+                                        constraint.get("type").text().equals("not_null")));
+    }
+
+    private static boolean isTested(Yaml column, String name) {
+        return Stream.of("tests", "data_tests")
+                .flatMap(key -> column.get(key).items().stream())
+                .anyMatch(test -> test.text().equals(name) || test.get(name).exists());
     }
 
     /** From dbt's {@code meta}. */

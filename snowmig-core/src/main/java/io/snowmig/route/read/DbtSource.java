@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * A dbt project as it is written.
@@ -36,6 +37,19 @@ public record DbtSource(
                     + ". Set snowmig.source to the folder of the dbt project.");
         }
         return new SourceReader(root).read(leftOut);
+    }
+
+    /** Less the nodes of some files. */
+    public DbtSource without(Predicate<String> paths) {
+        return new DbtSource(
+                root,
+                definition,
+                files,
+                templates,
+                documents,
+                broken,
+                nodes.stream().filter(node -> !paths.test(node.path())).toList(),
+                sites);
     }
 
     public ConfigValues evaluator(String adapter) {

@@ -53,8 +53,7 @@ final class InferredTypes {
         }
         rows.forEach(row -> {
             for (int i = 0; i < Math.min(row.size(), columns.size()); i++) {
-                if (row.get(i) instanceof String text
-                        && !(asSeed && (text.isBlank() || text.equalsIgnoreCase("null")))) {
+                if (row.get(i) instanceof String text && !text.isBlank() && !text.equalsIgnoreCase("null")) {
                     columns.get(i).add(text, asSeed);
                 }
             }

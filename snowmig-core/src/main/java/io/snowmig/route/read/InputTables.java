@@ -127,7 +127,12 @@ public final class InputTables {
             return names.isEmpty()
                     ? List.of()
                     : InferredTypes.of(
-                            names, extracts.findSubset(node.name(), texts).orElseThrow(), values.adapter(), false);
+                            names,
+                            extracts.withDefaultNullMarker()
+                                    .findSubset(node.name(), texts)
+                                    .orElseThrow(),
+                            values.adapter(),
+                            false);
         });
     }
 

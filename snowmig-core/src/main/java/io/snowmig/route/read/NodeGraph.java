@@ -102,6 +102,11 @@ public final class NodeGraph {
         return Optional.ofNullable(relations.get(name));
     }
 
+    /** The name may begin with the project's. */
+    public Optional<DbtNode> macro(String name) {
+        return Optional.ofNullable(macros.get(name.substring(name.indexOf('.') + 1)));
+    }
+
     /** The nodes that it reads, and the project's macros that it calls. */
     public List<DbtNode> needs(DbtNode node) {
         return Stream.concat(

@@ -81,6 +81,10 @@ public final class ProjectDefinition {
         return yaml.get("profile").textOr(name());
     }
 
+    public String packagesFolder() {
+        return yaml.get("packages-install-path").textOr("dbt_packages");
+    }
+
     /** The first folder of a kind, with a slash at its end. */
     public String folder(ObjectKind kind) {
         return roots.entrySet().stream()

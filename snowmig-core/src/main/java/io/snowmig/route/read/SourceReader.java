@@ -33,7 +33,7 @@ final class SourceReader {
     private static final Set<String> PACKAGE_LISTS = Set.of("packages.yml", "dependencies.yml");
     private static final Pattern REF_IN_TEXT = Pattern.compile("\\bref\\(\\s*['\"](\\w+)['\"]\\s*\\)");
 
-    private record Described(Yaml entry, ConfigSite site) {}
+    private record Described(Yaml entry, List<ConfigSite> sites) {}
 
     private final Path root;
     private final Map<String, SourceFile> texts = new ConcurrentHashMap<>();
@@ -59,7 +59,9 @@ final class SourceReader {
                 .filter(folder -> folder.matches("[\\w./-]+"))
                 .forEach(folder -> skipped.add(root.resolve(folder).normalize()));
         List<String> files = ProjectTree.files(root, skipped);
+        DbtIgnore ignored = DbtIgnore.of(root);
         List<String> own = files.stream()
+                .filter(path -> !ignored.hides(path))
                 .filter(path -> !FilenameUtils.getName(path).startsWith(".") && !path.equals(ProjectDefinition.FILE))
                 .filter(path -> definition.place(path).isPresent() || PACKAGE_LISTS.contains(path))
                 .toList();
@@ -96,17 +98,27 @@ final class SourceReader {
     private void describe(Yaml document) {
         for (String section : List.of("models", "seeds", "snapshots")) {
             for (Yaml entry : document.get(section).items()) {
-                Described description = new Described(entry, register(ConfigSite.of(entry.get("config"))));
+                Described description = new Described(entry, List.of(register(ConfigSite.of(entry.get("config")))));
                 String name = entry.get("name").text();
                 described.put(name, description);
-                entry.get("versions")
-                        .items()
-                        .forEach(version -> described.put(
-                                version.get("defined_in")
-                                        .textOr(name + "_v" + version.get("v").text()),
-                                description));
+                List<Yaml> versions = entry.get("versions").items();
+                for (Yaml version : versions) {
+                    String number = version.get("v").text();
+                    Described own = new Described(
+                            entry, List.of(description.sites().get(0), register(ConfigSite.of(version.get("config")))));
+                    described.put(version.get("defined_in").textOr(name + "_v" + number), own);
+                    if (number.equals(latest(entry))) {
+                        described.put(name, own);
+                    }
+                }
             }
         }
+    }
+
+    private static String latest(Yaml model) {
+        List<Yaml> versions = model.get("versions").items();
+        return model.get("latest_version")
+                .textOr(versions.get(versions.size() - 1).get("v").text());
     }
 
     private ConfigSite register(ConfigSite site) {
@@ -191,7 +203,7 @@ final class SourceReader {
         List<ConfigSite> applying = new ArrayList<>(definition.sitesOf(kind, place.folders(), fullName));
         Described description = kind == ObjectKind.MACRO || kind == ObjectKind.TEST ? null : described.get(name);
         if (description != null) {
-            applying.add(description.site());
+            applying.addAll(description.sites());
         }
         Set<String> reads = new TreeSet<>();
         Set<String> called = new TreeSet<>();
@@ -242,10 +254,7 @@ final class SourceReader {
                 .filter(Objects::nonNull)
                 .map(argument -> argument.value().span().text().replaceAll("['\"]", ""))
                 .findFirst()
-                .orElse(description
-                        .entry()
-                        .get("latest_version")
-                        .textOr(versions.get(versions.size() - 1).get("v").text()));
+                .orElse(latest(description.entry()));
         String file = versions.stream()
                 .filter(version -> version.get("v").text().equals(wanted))
                 .map(version -> version.get("defined_in").textOr(""))

@@ -58,7 +58,9 @@ public record RouteDashboard(
                 route.title(),
                 parity.objects().size(),
                 models,
-                count(ObjectKind.SEED),
+                conversion.objects().stream()
+                        .filter(object -> object.kind() == ObjectKind.SEED && object.yieldsRows())
+                        .count(),
                 count(ObjectKind.SNAPSHOT),
                 count(ObjectKind.REPORT),
                 route,

@@ -31,10 +31,14 @@ public enum Platform {
     }
 
     public Dialect dialect() {
- return switch (this) { case SNOWFLAKE -> Dialect.SNOWFLAKE; case DATABRICKS -> Dialect.SPARK; case FABRIC -> Dialect.TSQL; };
-}
+        return switch (this) {
+            case SNOWFLAKE -> Dialect.SNOWFLAKE;
+            case DATABRICKS -> Dialect.SPARK;
+            case FABRIC -> Dialect.TSQL;
+        };
+    }
 
-/** A name of three parts as dbt spells it, as the warehouse stores it. */
+    /** A name of three parts as dbt spells it, as the warehouse stores it. */
     public Optional<RelationName> parse(String sql) {
         if (this == SNOWFLAKE) {
             return SqlNames.parse(sql);
@@ -59,6 +63,13 @@ public enum Platform {
             case DATABRICKS -> '`' + stored.replace("`", "``") + '`';
             case FABRIC -> '[' + stored.replace("]", "]]") + ']';
         };
+    }
+
+    /** How a column is named whose case does not count. On Snowflake a reserved word is in capitals, as any other word. */
+    public String column(String name) {
+        return this == SNOWFLAKE
+                ? Identifiers.sql(Identifiers.isReserved(name) ? name.toUpperCase(Locale.ROOT) : name)
+                : quote(name);
     }
 
     public String sql(RelationName relation) {
@@ -137,6 +148,6 @@ public enum Platform {
             case BINARY -> this == FABRIC ? "convert(" + type + ", " + text + ", 2)" : "to_binary(" + text + ", 'hex')";
             default -> "cast(" + text + " as " + type + ")";
         };
-        return value + " as " + (this == SNOWFLAKE ? Identifiers.sql(column.name()) : quote(column.name()));
+        return value + " as " + column(column.name());
     }
 }

@@ -26,14 +26,14 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: pip install dbt-@adapter@
+@driver@      - run: pip install dbt-@adapter@
       - run: dbt deps
       - name: Parse the base branch, which state:modified compares with
         working-directory: .base
         run: dbt deps && dbt parse --profiles-dir ..
       - run: dbt compile --select state:modified+ --state .base/target
       - name: Build what the changed models read, since the schema starts empty
-        run: dbt build --select @state:modified --exclude state:modified+,resource_type:model resource_type:test resource_type:unit_test --state .base/target
+        run: dbt build --select @state:modified --exclude state:modified+,resource_type:model resource_type:test resource_type:unit_test@fixed@ --state .base/target
       # A run enforces each model's contract, and state:modified fails on a change that breaks one.
       - run: dbt run --select state:modified+ --state .base/target
       - run: dbt test --select state:modified+ --state .base/target

@@ -30,6 +30,8 @@ SETTINGS = {
     "spark.sql.legacy.createHiveTableByDefault": "false",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
     "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
+    # dbt-spark gives a seed no table properties, and a column's name may need this one.
+    "spark.databricks.delta.properties.defaults.columnMapping.mode": "name",
     # Rehearsed tables are small, so planning and compiling cost more than running.
     "spark.sql.shuffle.partitions": "1",
     "spark.default.parallelism": "1",
@@ -45,6 +47,8 @@ SETTINGS = {
 }
 JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xss8m -Duser.timezone=UTC"
 ALIAS_IN_WINDOW = re.compile(r"LATERAL_COLUMN_ALIAS_IN_WINDOW.*?`([^`]+)`", re.DOTALL)
+# They change no row, and open-source Delta lacks some of their forms.
+UPKEEP = re.compile(r"(?:\s|/\*(?:[^*]|\*(?!/))*\*/|--[^\n]*\n)*(?:optimize|vacuum|analyze\s+table)\s", re.IGNORECASE)
 
 
 def start(data: Path, ansi: bool, jars: list[str]) -> SparkSession:
@@ -68,6 +72,8 @@ def stop(spark: SparkSession) -> None:
 
 
 def run(spark: SparkSession, sql: str) -> dict[str, object]:
+    if UPKEEP.match(sql):
+        return {"columns": [], "rows": []}
     aliases: set[str] = set()
     starred: dict[int, list[str]] = {}
     while True:

@@ -21,7 +21,12 @@ class ClockFlowTest {
 
     private static String follow(String sql, Dialect dialect, boolean held) {
         Dependence found = new ClockFlow(dialect, held)
-                .of(sql, name -> TABLES.getOrDefault(name.get(name.size() - 1).toLowerCase(Locale.ROOT), Dependence.NONE), true, text -> false);
+                .of(
+                        sql,
+                        name -> TABLES.getOrDefault(
+                                name.get(name.size() - 1).toLowerCase(Locale.ROOT), Dependence.NONE),
+                        true,
+                        text -> false);
         return found.rows() ? "rows" : String.join(" ", new TreeSet<>(found.columns()));
     }
 
@@ -69,6 +74,7 @@ class ClockFlowTest {
     void holdingLeavesTextsCommentsAndNames() {
         assertThat(new HeldClock(LocalDateTime.of(2024, 2, 29, 9, 30), Platform.DATABRICKS)
                         .hold("select 'now()', `current_date`, now, t.current_date, NOW( ) -- current_date"))
-                .isEqualTo("select 'now()', `current_date`, now, t.current_date, cast('2024-02-29 09:30:00.000000Z' as timestamp) -- current_date");
+                .isEqualTo(
+                        "select 'now()', `current_date`, now, t.current_date, cast('2024-02-29 09:30:00.000000Z' as timestamp) -- current_date");
     }
 }

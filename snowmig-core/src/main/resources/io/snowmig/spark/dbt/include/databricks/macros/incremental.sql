@@ -11,7 +11,12 @@
 {% macro dbt_spark_get_incremental_sql(strategy, source, target, existing, unique_key, incremental_predicates) %}
     {%- set predicates = [incremental_predicates] if incremental_predicates is string else incremental_predicates or [] -%}
     {%- if strategy == 'merge' -%}
-        {{ return(get_merge_sql(target, source, unique_key, none, predicates)) }}
+        {%- set merge = namespace(sql=get_merge_sql(target, source, unique_key, none, predicates)) -%}
+        {%- for key in ([unique_key] if unique_key is string else unique_key or []) -%}
+            {%- set sides = ['DBT_INTERNAL_SOURCE.' ~ key, 'DBT_INTERNAL_DEST.' ~ key] -%}
+            {%- set merge.sql = merge.sql.replace(sides | join(' = '), sides | join(' <=> ')) -%}
+        {%- endfor -%}
+        {{ return(merge.sql) }}
     {%- elif strategy == 'insert_overwrite' -%}
         {{ return(get_insert_overwrite_sql(source, target, existing)) }}
     {%- elif strategy not in ['append', 'delete+insert', 'replace_where', 'microbatch'] -%}
@@ -44,4 +49,13 @@
     {%- endif -%}
     {%- do run_query(get_insert_into_sql(fixed, target)) -%}
     {{ return('drop table ' ~ fixed) }}
+{% endmacro %}
+
+{# Open-source Delta cannot make a column NOT NULL once it is there. A check rejects the same rows. #}
+{% macro databricks__alter_column_set_constraints(relation, column_dict) %}
+    {%- for name, column in column_dict.items() if column['constraints'] | selectattr('type', '==', 'not_null') | list -%}
+        {%- set constraint = 'not_null_' ~ local_md5(name) -%}
+        {%- do run_query('alter table ' ~ relation ~ ' drop constraint if exists ' ~ constraint) -%}
+        {%- do run_query('alter table ' ~ relation ~ ' add constraint ' ~ constraint ~ ' check (' ~ adapter.quote(name) ~ ' is not null)') -%}
+    {%- endfor -%}
 {% endmacro %}
