@@ -58,7 +58,7 @@ public final class Names {
         return part.isEmpty() || part.equalsIgnoreCase("$(DatabaseName)") ? otherwise : part;
     }
 
-    static Set<String> caseless() {
+    public static Set<String> caseless() {
         return new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     }
 }

@@ -2,15 +2,18 @@ package io.snowmig.load;
 
 import io.snowmig.catalog.Definition;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.lower.write.Targets;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Changes the statements of a procedure. */
 public final class Bodies {
@@ -36,7 +39,35 @@ public final class Bodies {
         return test.test(statement) || Statements.children(statement).stream().anyMatch(child -> contains(child, test));
     }
 
-    static Expr unknown(String what, Span cause) {
+    /** Whether any expression of the statement, or of one in it, passes the test. */
+static boolean uses(Statement statement, Predicate<Expr> test) {
+    boolean[] found = {false};
+    Statements.walk(statement, part -> found[0] |= test.test(part), relation -> {});
+    return found[0];
+}
+
+static boolean mentions(Statement statement, String variable) {
+    return uses(statement, part -> part.form() instanceof Form.Variable read && read.name().equalsIgnoreCase(variable));
+}
+
+/** The nearest statement above this very one, in the same list, that may write a table; null if there is none. */
+@SuppressWarnings("ReferenceEquality") // An equal statement may stand elsewhere.
+static @Nullable Statement lastWriteBefore(Statement statement, Definition.Module procedure) {
+    List<Statement> found = new ArrayList<>();
+    Statements.walk(procedure.syntax(), parent -> {
+        Statement last = null;
+        for (Statement child : parent instanceof Statement.If ? List.<Statement>of() : Statements.children(parent)) {
+            if (child == statement && last != null) {
+                found.add(last);
+            } else if (contains(child, each -> each instanceof Statement.Execute || !Targets.of(each).isEmpty())) {
+                last = child;
+            }
+        }
+    });
+    return found.isEmpty() ? null : found.get(0);
+}
+
+static Expr unknown(String what, Span cause) {
         return Expr.untyped(new Form.Unsupported(what, List.of()), cause);
     }
 

@@ -22,7 +22,10 @@ final class LogFinder {
     private static final Pattern LOG_LIKE =
             Pattern.compile("(.*_)?((etl|run|load|audit|error|job)?logs?|logging|audit\\w*|errors?|trace)(_.*)?");
 
-    private final Survey survey;
+    /** Beside a column of such a name, a count of some rows is no figure of the business. */
+private static final Pattern OF_A_STEP = Pattern.compile("err(or)?_(message|msg|number)|(proc|procedure|sp|step|package|job)_name");
+
+private final Survey survey;
     private final List<ObjectName> procedures;
     private final Map<ObjectName, List<Write>> writes;
 
@@ -114,7 +117,8 @@ final class LogFinder {
                                 .flatMap(column -> Stream.ofNullable(column.defaultValue()))
                                 .map(value -> provenance.of(value, table)))
                 .reduce(Provenance.Kind.CONSTANT, Provenance.Kind::and);
-        return named ? kind != Provenance.Kind.DATA : kind == Provenance.Kind.RUN;
+        boolean tellsOfSteps = survey.table(table).columns().stream().anyMatch(column -> OF_A_STEP.matcher(Naming.snake(column.name())).matches());
+return named ? kind != Provenance.Kind.DATA : kind == Provenance.Kind.RUN || (kind == Provenance.Kind.COUNT && tellsOfSteps);
     }
 
     /** Whether it moves or returns sets of rows, as a load or a report does. */

@@ -1,5 +1,6 @@
 package io.snowmig.load;
 
+import io.snowmig.catalog.ObjectName;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Locale;
@@ -17,9 +18,20 @@ import java.util.stream.Stream;
  */
 record Partition(Map<String, Set<Object>> values) {
     static final Partition ALL_ROWS = new Partition(Map.of());
+    static final Partition NO_ROWS = of("", Set.of());
 
     static Partition of(String column, Set<Object> constants) {
         return new Partition(Map.of(column.toUpperCase(Locale.ROOT), constants));
+    }
+
+    /** The rows that the load adds in this run, as if a column named it. */
+    static Partition addedBy(ObjectName load) {
+        return of("$added by", Set.of(load));
+    }
+
+    /** Holds the rows that are in any; all rows if nothing is known. */
+    static Partition union(Stream<Partition> cases) {
+        return cases.reduce(Partition::or).orElse(ALL_ROWS);
     }
 
     boolean avoids(Partition other) {
@@ -37,10 +49,18 @@ record Partition(Map<String, Set<Object>> values) {
 
     /** Holds the rows that are in either. */
     Partition or(Partition other) {
+        if (isEmpty() || other.isEmpty()) {
+            return isEmpty() ? other : this;
+        }
         Map<String, Set<Object>> either = new HashMap<>();
         values.forEach((column, constants) -> Optional.ofNullable(other.values.get(column))
                 .ifPresent(more -> either.put(
-                        column, Stream.concat(constants.stream(), more.stream()).collect(Collectors.toSet()))));
+                        column,
+                        Stream.concat(constants.stream(), more.stream()).collect(Collectors.toSet()))));
         return new Partition(either);
+    }
+
+    private boolean isEmpty() {
+        return values.containsValue(Set.of());
     }
 }

@@ -2,10 +2,6 @@ package io.snowmig.load;
 
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
-import io.snowmig.catalog.References;
-import io.snowmig.lower.write.Targets;
-import io.snowmig.read.DottedName;
-import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
@@ -16,17 +12,21 @@ import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
+import io.snowmig.tree.Trees;
 import io.snowmig.type.SqlType;
 import io.snowmig.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, from the text of a load, the {@link Partition} of one table that holds all that it reads and writes there. */
@@ -35,6 +35,7 @@ final class Partitions {
     private final ObjectName load;
     private final Definition.Table table;
     private final List<Write> writes;
+    private final Routines routines;
     private final Set<List<Object>> following = new HashSet<>();
 
     Partitions(Survey survey, ObjectName load, ObjectName table) {
@@ -42,77 +43,91 @@ final class Partitions {
         this.load = load;
         this.table = survey.table(table);
         this.writes = survey.writes(load).getOrDefault(table, List.of());
+        this.routines = survey.routines(load);
     }
 
     Partition find() {
-        List<Partition> accesses = new ArrayList<>();
-        writes.forEach(write -> accesses.add(written(write)));
-        for (ObjectName procedure : survey.reached(load)) {
-            Ddl.Procedure syntax = survey.syntax(procedure);
-            if (syntax == null || readsThroughOthers(syntax, procedure)) {
-                return Partition.ALL_ROWS;
-            }
-            Statements.walk(syntax, statement -> read(statement, procedure, accesses));
+        List<Partition> accesses = new ArrayList<>(List.of(added()));
+        for (Definition.Module user : routines.all()) {
+            Statements.walk(user.syntax(), statement -> {
+                if (!readsKeyBack(statement, user)) {
+                    read(statement, user, accesses);
+                }
+            });
         }
-        return accesses.stream().reduce(Partition::or).orElse(Partition.ALL_ROWS);
+        return Partition.union(accesses.stream());
     }
 
-    private boolean readsThroughOthers(Statement body, ObjectName user) {
-        return References.of(body).stream()
-                .flatMap(reference -> survey.catalog().resolve(reference.name(), user).stream())
-                .anyMatch(read -> read instanceof Definition.Module
-                        && survey.tablesBehind(read).contains(table.name()));
+    /** The rows that the writes add; all rows if one of them is none of the four that pick their rows. */
+    private Partition added() {
+        return writes.stream().map(this::added).reduce(Partition.NO_ROWS, Partition::or);
     }
 
-    private Partition written(Write write) {
+    private Partition added(Write write) {
         Statement statement = write.statement();
-        ObjectName user = write.procedure();
-        if (!Targets.outputs(statement).isEmpty()) {
+        if (!write.isToTarget() || !(survey.catalog().find(write.procedure()).orElse(null) instanceof Definition.Module user)) {
             return Partition.ALL_ROWS;
         }
-        if (statement instanceof Dml.Insert insert && insert.query() != null && isTable(insert.target(), user)) {
-            List<String> columns = InsertedRows.columns(insert, table);
-            return InsertedRows.values(insert.query()).stream()
-                    .map(row -> row.size() != columns.size()
-                            ? Partition.ALL_ROWS
-                            : IntStream.range(0, row.size())
-                                    .mapToObj(i -> equal(columns.get(i), row.get(i), user, false))
-                                    .reduce(Partition.ALL_ROWS, Partition::and))
-                    .reduce(Partition::or)
-                    .orElse(Partition.ALL_ROWS);
+        if (statement instanceof Dml.Insert insert && isTable(insert.target(), user)) {
+            List<String> columns = InsertedRows.columns(insert.columns(), table);
+            return Partition.union(InsertedRows.values(insert.query()).stream().map(row -> holding(columns, row, user)))
+                    .and(Partition.addedBy(load));
         }
-        Select changed = changedRows(statement);
-        return changed != null && isTable(changed.from(), user) ? filtered(changed.where(), user) : Partition.ALL_ROWS;
+        if (statement instanceof Dml.Merge merge && isTable(merge.target(), user)) {
+            return merge.clauses().stream()
+                    .filter(clause -> clause.action() == Dml.Action.INSERT)
+                    .map(clause -> holding(
+                            InsertedRows.columns(clause.columns(), table),
+                            Rewriter.map(clause.values(), value -> InsertedRows.behind(value, merge.source())),
+                            user))
+                    .reduce(Partition.NO_ROWS, Partition::or);
+        }
+        return statement instanceof Dml.Update || statement instanceof Dml.Delete ? Partition.NO_ROWS : Partition.ALL_ROWS;
     }
 
-    private static @Nullable Select changedRows(Statement statement) {
-        if (statement instanceof Dml.Update update) {
-            return Select.of(List.of(), Objects.requireNonNullElse(update.from(), update.target()))
-                    .withWhere(update.where());
-        }
-        return statement instanceof Dml.Delete delete
-                ? Select.of(List.of(), Objects.requireNonNullElse(delete.from(), delete.target()))
-                        .withWhere(delete.where())
-                : null;
+    private Partition holding(List<String> columns, List<Expr> row, Definition.Module user) {
+        return row.size() != columns.size()
+                ? Partition.ALL_ROWS
+                : IntStream.range(0, row.size())
+                        .mapToObj(i -> equal(columns.get(i), row.get(i), user, false))
+                        .reduce(Partition.ALL_ROWS, Partition::and);
     }
 
-    /** Adds a partition for each mention of the table that is not a write's target. */
-    private void read(Statement statement, ObjectName user, List<Partition> accesses) {
+    /** Adds a partition for each mention of the table, but for the target of an INSERT. */
+    private void read(Statement statement, Definition.Module user, List<Partition> accesses) {
+        Set<Relation> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        BiConsumer<Relation, List<Expr>> mention = (relation, conditions) -> {
+            if (isTable(relation, user) && seen.add(relation)) {
+                accesses.add(filtered((Relation.Named) relation, conditions, user));
+            }
+        };
+        if (statement instanceof Dml.Insert insert) {
+            seen.add(insert.target());
+        } else if (statement instanceof Dml.Update update) {
+            changed(update.target(), update.from(), update.where(), mention, seen);
+        } else if (statement instanceof Dml.Delete delete) {
+            changed(delete.target(), delete.from(), delete.where(), mention, seen);
+        } else if (statement instanceof Dml.Merge merge && isTable(merge.target(), user)) {
+            mention.accept(
+                    merge.target(),
+                    Rewriter.map(
+                            Exprs.conjuncts(merge.on()),
+                            test -> Trees.mapChildren(test, side -> InsertedRows.behind(side, merge.source()))));
+            merge.clauses().stream()
+                    .filter(clause -> clause.match() == Dml.Match.NOT_MATCHED_BY_SOURCE)
+                    .forEach(clause -> accesses.add(
+                            filtered((Relation.Named) merge.target(), Exprs.conjuncts(clause.condition()), user)));
+        }
         Rewriter reader = new Rewriter() {
             @Override
             public Select select(Select select) {
-                if (!isTable(select.from(), user)) {
-                    return super.select(select);
-                }
-                accesses.add(filtered(select.where(), user));
-                return super.select(select.withFrom(null));
+                joined(select.from(), Exprs.conjuncts(select.where()), mention);
+                return super.select(select);
             }
 
             @Override
             public Relation relation(Relation relation) {
-                if (isTable(relation, user)) {
-                    accesses.add(Partition.ALL_ROWS);
-                }
+                mention.accept(relation, List.of());
                 return super.relation(relation);
             }
         };
@@ -120,19 +135,37 @@ final class Partitions {
         parts.with().forEach(cte -> reader.query(cte.query()));
         Optional.ofNullable(parts.query()).ifPresent(reader::query);
         reader.all(parts.expressions());
-        if (writes.stream().noneMatch(write -> write.statement().equals(statement))) {
-            parts.relations().forEach(reader::relation);
+        parts.relations().forEach(reader::relation);
+    }
+
+    /** Where the FROM has the table, the target is only another name for one of its mentions there. */
+    private static void changed(
+            Relation target, @Nullable Relation from, @Nullable Expr where, BiConsumer<Relation, List<Expr>> mention, Set<Relation> seen) {
+        joined(from, Exprs.conjuncts(where), mention);
+        if (seen.size() == 1) {
+            seen.add(target);
+        }
+        mention.accept(target, Exprs.conjuncts(where));
+    }
+
+    /** Gives each relation of a FROM with the conditions that those of its rows which matter must meet. */
+    private static void joined(@Nullable Relation from, List<Expr> conditions, BiConsumer<Relation, List<Expr>> mention) {
+        if (from instanceof Relation.Join join) {
+            List<Expr> all = Stream.concat(conditions.stream(), Exprs.conjuncts(join.on()).stream()).toList();
+            joined(join.left(), join.kind().padsRight() ? conditions : all, mention);
+            joined(join.right(), join.kind().padsLeft() ? conditions : all, mention);
+        } else if (from != null) {
+            mention.accept(from, conditions);
         }
     }
 
-    private Partition filtered(@Nullable Expr where, ObjectName user) {
+    private Partition filtered(Relation.Named relation, List<Expr> conditions, Definition.Module user) {
         Partition rows = Partition.ALL_ROWS;
-        for (Expr condition : Exprs.conjuncts(where)) {
+        for (Expr condition : conditions) {
             if (condition.form() instanceof Form.Binary test && test.operator() == Operator.EQUAL) {
-                boolean columnFirst = test.left().form() instanceof Form.Name;
-                if ((columnFirst ? test.left() : test.right()).form() instanceof Form.Name column) {
-                    rows = rows.and(equal(
-                            DottedName.last(column.parts()), columnFirst ? test.right() : test.left(), user, true));
+                for (List<Expr> sides : List.of(List.of(test.left(), test.right()), List.of(test.right(), test.left()))) {
+                    String column = InsertedRows.columnOf(sides.get(0), relation);
+                    rows = column == null ? rows : rows.and(equal(column, sides.get(1), user, true));
                 }
             }
         }
@@ -140,11 +173,8 @@ final class Partitions {
     }
 
     /** @param exists whether the rows are there already, so that their key may have been read from the table */
-    private Partition equal(String name, Expr value, ObjectName user, boolean exists) {
-        Definition.Column column = table.columns().stream()
-                .filter(each -> each.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElse(null);
+    private Partition equal(String name, Expr value, Definition.Module user, boolean exists) {
+        Definition.Column column = table.column(name);
         if (column == null || writes.stream().anyMatch(write -> write.updates(column, table))) {
             return Partition.ALL_ROWS;
         }
@@ -156,76 +186,84 @@ final class Partitions {
             return Partition.of(name, Set.of(number.stripTrailingZeros()));
         }
         // Beyond ASCII, a collation may find two spellings equal.
-        if (value.constant() instanceof String text && type.kind().isText() && text.matches("[ -~]*")) {
+        if ((isOwnName(value) ? user.name().name() : value.constant()) instanceof String text
+                && type.kind().isText()
+                && text.matches("[ -~]*")) {
             return Partition.of(name, Set.of(text.stripTrailing().toUpperCase(Locale.ROOT)));
         }
         if (value.form() instanceof Form.Variable variable) {
-            return held(name, variable.name(), user, exists);
+            return held(column, variable.name(), user, exists);
         }
-        boolean isKey =
-                table.primaryKey().size() == 1 && table.primaryKey().get(0).equalsIgnoreCase(name);
+        boolean isKey = table.primaryKey().size() == 1 && table.primaryKey().get(0).equalsIgnoreCase(name);
         return exists
                         && isKey
                         && value.form() instanceof Form.Subquery subquery
                         && subquery.query().body() instanceof Select select
-                        && isTable(select.from(), user)
-                        && select.items().get(0).expr().form() instanceof Form.Name selected
-                        && DottedName.last(selected.parts()).equalsIgnoreCase(name)
-                ? filtered(select.where(), user)
+                        && select.from() instanceof Relation.Named from
+                        && isTable(from, user)
+                        && name.equalsIgnoreCase(InsertedRows.columnOf(withoutMax(select.items().get(0).expr()), from))
+                ? filtered(from, Exprs.conjuncts(select.where()), user)
                 : Partition.ALL_ROWS;
     }
 
+    private static boolean isOwnName(Expr value) {
+        return value.form() instanceof Form.Call call
+                && call.name().equals("OBJECT_NAME")
+                && call.arguments().get(0).form() instanceof Form.Variable id
+                && id.name().equalsIgnoreCase("@@PROCID");
+    }
+
+    private static Expr withoutMax(Expr value) {
+        return value.form() instanceof Form.Call call && call.name().equals("MAX") ? call.arguments().get(0) : value;
+    }
+
     /** The rows whose column equals any value that the variable is given. */
-    private Partition held(String column, String variable, ObjectName user, boolean exists) {
-        List<Object> step = List.of(user, variable.toUpperCase(Locale.ROOT));
-        Ddl.Procedure syntax = survey.syntax(user);
-        if (syntax == null || !following.add(step)) {
-            return Partition.ALL_ROWS;
+    private Partition held(Definition.Column column, String variable, Definition.Module user, boolean exists) {
+        List<Object> step = List.of(user.name(), variable.toUpperCase(Locale.ROOT), exists);
+        if (!following.add(step)) {
+            return Partition.NO_ROWS;
         }
-        List<Partition> cases = new ArrayList<>();
-        Statements.walk(
-                syntax,
-                statement -> Assignment.in(statement).stream()
-                        .filter(assignment -> assignment.variable().equalsIgnoreCase(variable))
-                        .forEach(assignment -> cases.add(equal(column, assignment.value(), user, exists))));
-        for (int i = 0; i < syntax.parameters().size(); i++) {
-            if (syntax.parameters().get(i).name().equalsIgnoreCase(variable)) {
-                passed(column, user, i, exists, cases);
-            }
-        }
+        Partition rows = Partition.union(routines.values(variable, user).stream()
+                .map(given -> exists && column.identity() != null && readsKeyBack(given.statement(), given.user())
+                        ? added()
+                        : equal(column.name(), given.value(), given.user(), exists)));
         following.remove(step);
-        return cases.stream().reduce(Partition::or).orElse(Partition.ALL_ROWS);
+        return rows;
     }
 
-    private void passed(String column, ObjectName callee, int place, boolean exists, List<Partition> cases) {
-        String parameter = Objects.requireNonNull(survey.syntax(callee))
-                .parameters()
-                .get(place)
-                .name();
-        if (callee.equals(load)) {
-            cases.add(Partition.ALL_ROWS);
-        }
-        for (ObjectName caller : survey.reached(load)) {
-            survey.calls(caller).stream()
-                    .filter(call -> call.callee().equals(callee))
-                    .forEach(call -> {
-                        List<Statement.Argument> arguments = call.statement().arguments();
-                        cases.add(IntStream.range(0, arguments.size())
-                                .filter(i -> arguments.get(i).name() == null
-                                        ? i == place
-                                        : parameter.equalsIgnoreCase(
-                                                arguments.get(i).name()))
-                                .mapToObj(i -> equal(column, arguments.get(i).value(), caller, exists))
-                                .findFirst()
-                                .orElse(Partition.ALL_ROWS));
-                    });
-        }
+    /** Whether the statement only takes the IDENTITY value of the one row that the last write before it has added. */
+    private boolean readsKeyBack(Statement statement, Definition.Module user) {
+        List<Expr> values = statement instanceof Statement.Return exit
+                ? Stream.ofNullable(exit.value()).toList()
+                : Rewriter.map(Assignment.in(statement), Assignment::value);
+        return values.size() == 1
+                && isLastKey(values.get(0), user)
+                && Bodies.lastWriteBefore(statement, user) instanceof Dml.Insert insert
+                && isTable(insert.target(), user)
+                && InsertedRows.isOneRow(insert);
     }
 
-    private boolean isTable(@Nullable Relation relation, ObjectName user) {
+    private boolean isLastKey(Expr value, Definition.Module user) {
+        if (value.form() instanceof Form.Subquery subquery && subquery.query().body() instanceof Select select) {
+            Expr item = select.items().get(0).expr();
+            return select.from() instanceof Relation.Named from
+                    && isTable(from, user)
+                    && select.where() == null
+                    && select.groupBy().isEmpty()
+                    && !withoutMax(item).equals(item)
+                    && table.columns().stream()
+                            .anyMatch(column -> column.identity() != null
+                                    && column.name().equalsIgnoreCase(InsertedRows.columnOf(withoutMax(item), from)));
+        }
+        return value.form() instanceof Form.Call call
+                ? call.name().equals("SCOPE_IDENTITY")
+                : value.form() instanceof Form.Variable variable && variable.name().equalsIgnoreCase("@@IDENTITY");
+    }
+
+    private boolean isTable(Relation relation, Definition.Module user) {
         return relation instanceof Relation.Named named
                 && survey.catalog()
-                        .resolve(named.name(), user)
+                        .resolve(named.name(), user.name())
                         .filter(found -> found.name().equals(table.name()))
                         .isPresent();
     }

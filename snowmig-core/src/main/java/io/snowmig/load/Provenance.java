@@ -1,15 +1,19 @@
 package io.snowmig.load;
 
 import io.snowmig.catalog.ObjectName;
-import io.snowmig.lower.write.Targets;
-import io.snowmig.read.DottedName;
+import io.snowmig.function.Builtin;
+import io.snowmig.function.Builtins;
+import io.snowmig.lower.table.Tables;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
+import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
+import io.snowmig.tree.Operator;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Relation;
+import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
@@ -25,6 +29,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Follows, through variables and calls, whether a value describes the run or comes from the data. */
 final class Provenance {
@@ -82,14 +87,14 @@ final class Provenance {
         if (statement instanceof Dml.Insert insert
                 && insert.execute() == null
                 && insert.with().isEmpty()
-                && isTarget(write)) {
+                && write.isToTarget()) {
             Query rows = insert.query();
             boolean listed = rows != null
                     && rows.body() instanceof Body.Values values
                     && values.rows().size() > 1;
             return listed ? Kind.DATA : rows == null ? Kind.CONSTANT : of(rows, user);
         }
-        if (statement instanceof Dml.Update update && !(update.from() instanceof Relation.Join) && isTarget(write)) {
+        if (statement instanceof Dml.Update update && !(update.from() instanceof Relation.Join) && write.isToTarget()) {
             return update.assignments().stream()
                     .map(each -> of(each.value(), user))
                     .reduce(Kind.CONSTANT, Kind::and);
@@ -131,14 +136,32 @@ final class Provenance {
         if (select.from() == null || describesRun(select.from(), user)) {
             return kind;
         }
-        boolean onlyCounts = select.groupBy().isEmpty()
+        if (countsActions(select)) {
+return kind.and(Kind.RUN);
+}
+boolean onlyCounts = select.groupBy().isEmpty()
                 && select.items().stream().anyMatch(item -> Trees.any(item.expr(), Provenance::isCount))
                 && select.items().stream().noneMatch(item -> readsColumn(item.expr()));
         boolean whole = select.where() == null && select.from() instanceof Relation.Named;
         return kind.and(!onlyCounts ? Kind.DATA : whole ? Kind.RUN : Kind.COUNT);
     }
 
-    /** A log, or the server's own views. */
+    /** Whether it only tallies what a MERGE has said of its own actions. */
+private static boolean countsActions(Select select) {
+    List<Expr> parts = Stream.concat(select.items().stream().map(Select.Item::expr), Stream.ofNullable(select.where())).toList();
+    Rewriter withoutTests = Trees.replacing(part -> isActionTest(part) ? Exprs.TRUE : null);
+    return select.groupBy().isEmpty()
+            && select.from() instanceof Relation.Named named && Tables.isLocal(named.name())
+            && parts.stream().anyMatch(part -> Trees.any(part, Provenance::isActionTest))
+            && withoutTests.all(parts).stream().noneMatch(Provenance::readsColumn);
+}
+
+private static boolean isActionTest(Expr value) {
+    return value.form() instanceof Form.Binary test && test.operator() == Operator.EQUAL
+            && test.right().constant() instanceof String word && word.matches("(?i)INSERT|UPDATE|DELETE");
+}
+
+/** A log, or the server's own views. */
     private boolean describesRun(Relation from, ObjectName user) {
         return from instanceof Relation.Named named
                 && survey.catalog()
@@ -148,18 +171,16 @@ final class Provenance {
                                 && named.name().get(named.name().size() - 2).equalsIgnoreCase("sys"));
     }
 
-    private static boolean isTarget(Write write) {
-        return Targets.outputs(write.statement()).stream()
-                .noneMatch(output -> DottedName.last(output.into())
-                        .equalsIgnoreCase(write.table().name()));
-    }
 
     private static boolean isCount(Expr value) {
         return value.form() instanceof Form.Call call && call.name().startsWith("COUNT") && call.window() == null;
     }
 
     private static boolean readsColumn(Expr value) {
-        return !isCount(value)
+if (value.form() instanceof Form.Call call && Builtins.find(call.name()).filter(Builtin::takesDatePart).isPresent()) {
+return call.arguments().stream().skip(1).anyMatch(Provenance::readsColumn);
+}
+return !isCount(value)
                 && (value.form() instanceof Form.Name
                         || value.form() instanceof Form.Star
                         || Trees.children(value).stream().anyMatch(Provenance::readsColumn));

@@ -45,10 +45,10 @@ public record Replacements(Survey survey) {
                 || !source.equals(wholeTable(rows, user))) {
             return null;
         }
-        Definition.Column key = column(table, DottedName.last(deleted.parts()));
+        Definition.Column key = table.column(DottedName.last(deleted.parts()));
         Definition.Column listed = selected(among.query(), 0, source);
-        List<Definition.@Nullable Column> filled = InsertedRows.columns(insert, table).stream()
-                .map(name -> column(table, name))
+        List<Definition.@Nullable Column> filled = InsertedRows.columns(insert.columns(), table).stream()
+                .map(name -> table.column(name))
                 .toList();
         // Text would have to be matched by its collation, and dbt matches it exactly.
         boolean same = key != null
@@ -102,14 +102,8 @@ public record Replacements(Survey survey) {
 
     private static Definition.@Nullable Column selected(Query query, int place, Definition.Table source) {
         return InsertedRows.values(query).get(0).get(place).form() instanceof Form.Name name
-                ? column(source, DottedName.last(name.parts()))
+                ? source.column(DottedName.last(name.parts()))
                 : null;
     }
 
-    private static Definition.@Nullable Column column(Definition.Table table, String name) {
-        return table.columns().stream()
-                .filter(column -> column.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElse(null);
-    }
 }

@@ -33,10 +33,13 @@ public final class Scheduler {
             return kinds.contains(Write.Kind.CLEAR);
         }
 
-        /** Of two that fill a table, one may be a first load or a reset that is not run at all. */
-        boolean precedes(Use other) {
-            return fills() && !other.fills() && !other.clears();
-        }
+        /** Of two that fill a table, one may be a first load or a reset that is not run at all, unless one only seeds it. */
+boolean precedes(Use other, Roles roles) {
+if (!fills()) { return false; }
+if (!other.fills()) { return !other.clears() && (clears() || !roles.mayMakeRoom(other.load, load)); }
+return roles.onlySeeds(load) != roles.onlySeeds(other.load)
+ && (roles.onlySeeds(load) ? !other.clears() && !other.kinds.contains(Write.Kind.DELETE) : clears() && roles.copies(load));
+}
 
         boolean onlyAppends() {
             return kinds.equals(Set.of(Write.Kind.INSERT)) && !reads;
@@ -44,7 +47,7 @@ public final class Scheduler {
     }
 
     /** @param mayReset whether just one of them empties the table: then it may be a reset, whatever the data flow says */
-    private record Rivals(ObjectName one, ObjectName other, ObjectName table, boolean mayReset) {}
+    private record Rivals(ObjectName one, ObjectName other, ObjectName table, boolean mayReset, boolean otherWrites) {}
 
     private final Survey survey;
     private final Set<ObjectName> settled;
@@ -101,22 +104,27 @@ public final class Scheduler {
         writers.forEach((table, uses) -> {
             for (int i = 0; i < uses.size(); i++) {
                 Use use = uses.get(i);
-                readers.getOrDefault(table, List.of()).forEach(reader -> order(use.load(), reader));
+                readers.getOrDefault(table, List.of()).forEach(reader -> feed(use, reader, table));
                 uses.subList(0, i).forEach(earlier -> compare(earlier, use, table));
             }
         });
     }
 
-    private void compare(Use one, Use other, ObjectName table) {
-        if (partition(one, table).avoids(partition(other, table))) {
-            return;
-        }
-        if (one.precedes(other)) {
-            order(one.load(), other.load());
-        } else if (other.precedes(one)) {
+    private void feed(Use writer, ObjectName reader, ObjectName table) {
+if (new Roles(survey, table).mayMarkProgress(writer.load(), reader)) {
+rivals.add(new Rivals(writer.load(), reader, table, false, false));
+} else {
+order(writer.load(), reader);
+}
+}
+
+private void compare(Use one, Use other, ObjectName table) {
+Roles roles = new Roles(survey, table);
+if (partition(one, table).avoids(partition(other, table)) || roles.updateApart(one.load(), other.load())) { return; }
+if (one.precedes(other, roles)) { order(one.load(), other.load()); } else if (other.precedes(one, roles)) {
             order(other.load(), one.load());
         } else if (!one.onlyAppends() || !other.onlyAppends()) {
-            rivals.add(new Rivals(one.load(), other.load(), table, one.clears() != other.clears()));
+            rivals.add(new Rivals(one.load(), other.load(), table, one.clears() != other.clears(), true));
         }
     }
 
@@ -168,15 +176,16 @@ public final class Scheduler {
         for (Rivals pair : rivals) {
             if (pair.mayReset()
                     || (!follows.test(pair.one(), pair.other()) && !follows.test(pair.other(), pair.one()))) {
-                doubt(pair.one(), pair.other(), pair.table());
-                doubt(pair.other(), pair.one(), pair.table());
+                String table = name(pair.table());
+doubt(pair.one(), "It writes " + table + (pair.otherWrites() ? ", and so does " + name(pair.other()) + "." : ", by which " + name(pair.other()) + " may pick its rows."));
+doubt(pair.other(), pair.otherWrites() ? "It writes " + table + ", and so does " + name(pair.one()) + "." : "It may pick its rows by what " + name(pair.one()) + " writes to " + table + ".");
             }
         }
     }
 
-    private void doubt(ObjectName load, ObjectName rival, ObjectName table) {
+    private void doubt(ObjectName load, String why) {
         if (!settled.contains(load)) {
-            unsettled.computeIfAbsent(load, key -> "It writes " + name(table) + ", and so does " + name(rival) + ".");
+            unsettled.putIfAbsent(load, why);
         }
     }
 

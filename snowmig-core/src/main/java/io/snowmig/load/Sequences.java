@@ -66,7 +66,7 @@ public final class Sequences {
             Statements.walk(module.syntax(), statement -> {
                 if (statement instanceof Dml.Insert insert
                         && target(insert.target(), object.name()) instanceof Definition.Table table) {
-                    List<String> columns = InsertedRows.columns(insert, table);
+                    List<String> columns = InsertedRows.columns(insert.columns(), table);
                     for (List<Expr> row : InsertedRows.values(insert.query())) {
                         for (int i = 0; i < Math.min(row.size(), columns.size()); i++) {
                             use(row.get(i), object.name(), new Numbered(table.name(), columns.get(i)));
@@ -108,14 +108,7 @@ public final class Sequences {
     private Definition adapt(Definition definition) {
         Definition.Column key = numbered.get(definition.name());
         if (definition instanceof Definition.Table table && key != null) {
-            return new Definition.Table(
-                    table.name(),
-                    Rewriter.map(table.columns(), column -> column.name().equals(key.name()) ? key : column),
-                    table.primaryKey(),
-                    table.uniqueKeys(),
-                    table.foreignKeys(),
-                    table.temporal(),
-                    table.span());
+            return table.withColumns(Rewriter.map(table.columns(), column -> column.name().equals(key.name()) ? key : column));
         }
         return Bodies.rewrite(
                 definition,
@@ -138,7 +131,7 @@ public final class Sequences {
                 || insert.query() == null) {
             return statement;
         }
-        List<String> columns = InsertedRows.columns(insert, table);
+        List<String> columns = InsertedRows.columns(insert.columns(), table);
         String key = numbered.get(table.name()).name();
         int place = IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).equalsIgnoreCase(key))

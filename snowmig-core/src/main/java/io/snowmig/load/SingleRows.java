@@ -15,6 +15,8 @@ import io.snowmig.tree.Relation;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -34,11 +36,17 @@ public record SingleRows(Survey survey) {
                 .flatMap(List::stream)
                 .filter(write -> counts.test(write.table()))
                 .toList();
-        boolean takesValues = syntax.parameters().stream()
+        List<Ddl.Parameter> parameters = syntax.parameters().stream()
+.filter(parameter -> matters(parameter, syntax, procedure, counts))
+.toList();
+if (parameters.stream().allMatch(SingleRows::isDate) && summarizes(syntax)) {
+return false;
+}
+boolean takesValues = parameters.stream()
                 .anyMatch(parameter -> writes.stream()
                         .anyMatch(write ->
-                                !write.procedure().equals(procedure) || mentions(write.statement(), parameter.name())));
-        boolean needsValues = syntax.parameters().stream()
+                                !write.procedure().equals(procedure) || Bodies.mentions(write.statement(), parameter.name())));
+        boolean needsValues = parameters.stream()
                 .anyMatch(parameter -> parameter.defaultValue() == null && !parameter.output());
         return (takesValues || needsValues)
                 && writes.stream().noneMatch(this::isSetBased)
@@ -46,7 +54,29 @@ public record SingleRows(Survey survey) {
                         .noneMatch(each -> survey.contains(each, Statement.While.class::isInstance));
     }
 
-    boolean isSetBased(Write write) {
+    /** A run's id that only reaches a log does not. */
+private boolean matters(Ddl.Parameter parameter, Ddl.Procedure syntax, ObjectName procedure, Predicate<ObjectName> counts) {
+    Set<Statement> logging = Collections.newSetFromMap(new IdentityHashMap<>());
+    survey.ownWrites(procedure).forEach(write -> logging.add(write.statement()));
+    survey.ownWrites(procedure).stream().filter(write -> counts.test(write.table())).forEach(write -> logging.remove(write.statement()));
+    survey.calls(procedure).stream()
+            .filter(call -> survey.writes(call.callee()).keySet().stream().noneMatch(counts) && Assignment.in(call.statement()).isEmpty())
+            .forEach(call -> logging.add(call.statement()));
+    return Bodies.contains(syntax, statement -> !logging.contains(statement)
+            && (Statements.children(statement).isEmpty() ? Bodies.mentions(statement, parameter.name())
+            : Statements.parts(statement).expressions().stream().anyMatch(test -> Bodies.mentions(new Statement.Return(test, test.span()), parameter.name()))));
+}
+
+private static boolean isDate(Ddl.Parameter parameter) {
+    return DottedName.last(parameter.type().name()).toUpperCase(Locale.ROOT).contains("DATE");
+}
+
+/** One row of totals for a day is a load all the same. */
+private static boolean summarizes(Ddl.Procedure syntax) {
+    return Bodies.uses(syntax, part -> part.form() instanceof Form.Call call && Set.of("SUM", "AVG", "COUNT", "COUNT_BIG").contains(call.name()));
+}
+
+boolean isSetBased(Write write) {
         Statement statement = write.statement();
         if (!(statement instanceof Dml) || write.is(Write.Kind.CLEAR) || write.is(Write.Kind.BULK)) {
             return true;
@@ -118,13 +148,4 @@ public record SingleRows(Survey survey) {
                                 parameter.name().equalsIgnoreCase(named.name().get(0)));
     }
 
-    private static boolean mentions(Statement statement, String variable) {
-        boolean[] found = {false};
-        Statements.walk(
-                statement,
-                part -> found[0] |=
-                        part.form() instanceof Form.Variable read && read.name().equalsIgnoreCase(variable),
-                relation -> {});
-        return found[0];
-    }
 }

@@ -10,6 +10,7 @@ import io.snowmig.diagnostic.Finding;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.write.Targets;
 import io.snowmig.read.DottedName;
+import io.snowmig.replatform.script.Procedure;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
@@ -49,7 +50,8 @@ public final class Survey {
     private final Catalog catalog;
     private final Map<ObjectName, List<Definition.Module>> triggers = new HashMap<>();
     private final Map<ObjectName, Own> surveyed = new HashMap<>();
-    private final Map<ObjectName, Set<ObjectName>> reached = new HashMap<>();
+    private final Map<ObjectName, Routines> routines = new HashMap<>();
+private final Map<ObjectName, Set<ObjectName>> reached = new HashMap<>();
     private final Map<ObjectName, Set<ObjectName>> tablesBehind = new HashMap<>();
 
     public Survey(Catalog catalog) {
@@ -107,7 +109,11 @@ public final class Survey {
         });
     }
 
-    /** With those of the procedures that it calls, by table. */
+    Routines routines(ObjectName load) {
+return routines.computeIfAbsent(load, key -> new Routines(catalog, load));
+}
+
+/** With those of the procedures that it calls, by table. */
     public Map<ObjectName, List<Write>> writes(ObjectName procedure) {
         return reached(procedure).stream()
                 .flatMap(each -> ownWrites(each).stream())

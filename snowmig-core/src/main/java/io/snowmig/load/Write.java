@@ -3,6 +3,7 @@ package io.snowmig.load;
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.lower.table.Shape;
+import io.snowmig.lower.write.Targets;
 import io.snowmig.read.DottedName;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
@@ -36,7 +37,12 @@ public record Write(ObjectName procedure, ObjectName table, Set<Kind> kinds, Sta
         return kinds.contains(kind);
     }
 
-    /** Whether it may change the column in a row that is there. */
+    /** Whether the table is the statement's target, and not that of an OUTPUT clause. */
+boolean isToTarget() {
+return Targets.outputs(statement).stream().noneMatch(output -> !output.into().isEmpty() && DottedName.last(output.into()).equalsIgnoreCase(table.name()));
+}
+
+/** Whether it may change the column in a row that is there. */
     public boolean updates(Definition.Column column, Definition.Table of) {
         if (!is(Kind.UPDATE)) {
             return false;

@@ -30,6 +30,7 @@ class LogsTest {
             true  | INSERT A SELECT * FROM Src EXEC note 'a', @@ROWCOUNT
             true  | EXEC note 'a' DECLARE @id int = (SELECT MAX(StepID) FROM Steps) INSERT A SELECT * FROM Src UPDATE Steps SET Total = (SELECT COUNT(*) FROM A) WHERE StepID = @id
             true  | EXEC note 'report' SELECT * FROM Src
+            true  | DECLARE @did TABLE (What char(6)) MERGE A USING Src s ON s.ID = A.ID WHEN MATCHED THEN DELETE OUTPUT $action INTO @did; INSERT Steps SELECT 'a', SUM(IIF(What = 'DELETE', 1, 0)), GETDATE() FROM @did EXEC note 'b'
             false | INSERT A SELECT * FROM Src DECLARE @sum int = (SELECT SUM(V) FROM A) EXEC note 'a', @sum
             false | EXEC note 'a' INSERT A SELECT ID, (SELECT MAX(StepID) FROM Steps), At FROM Src
             false | INSERT A SELECT * FROM Src WHERE At > (SELECT MAX(At) FROM Steps) EXEC note 'a'

@@ -87,7 +87,71 @@ class OrderTest {
         assertThat(work.refused().isEmpty()).isEqualTo(commutes);
     }
 
-    @Test
+    @ParameterizedTest
+@CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        one two | INSERT B SELECT * FROM Src | UPDATE B SET V = 0 WHERE V IS NULL
+        one two | INSERT B SELECT * FROM Src | DELETE B WHERE At < GETDATE() - 400
+        none    | INSERT B SELECT * FROM Src | DELETE B WHERE At >= GETDATE() - 7
+        none    | INSERT B SELECT * FROM Src | UPDATE B SET At = GETDATE() FROM Src s WHERE s.ID = B.ID
+        none    | INSERT B SELECT * FROM Src WHERE At > (SELECT At FROM A) | UPDATE A SET At = GETDATE()
+        one two | INSERT B SELECT * FROM Src WHERE At > (SELECT At FROM A) | UPDATE A SET At = (SELECT MAX(At) FROM B)
+        none    | INSERT B SELECT * FROM Src WHERE V = 0 | UPDATE Src SET V = 1 WHERE V = 0
+        two one | INSERT B SELECT * FROM Src WHERE V = 0 | UPDATE Src SET V = 1 WHERE At IS NULL
+        one two | UPDATE B SET V = ID | UPDATE B SET At = s.At FROM Src s WHERE s.ID = B.ID
+        none    | UPDATE B SET V = ID | UPDATE B SET At = NULL WHERE V > 0
+        one two | TRUNCATE TABLE A INSERT A SELECT * FROM Src | INSERT A VALUES (-1, 0, NULL)
+        two one | INSERT A SELECT * FROM Src EXCEPT SELECT * FROM A | IF NOT EXISTS (SELECT * FROM A) INSERT A (ID) VALUES (-1)
+        """)
+void anOrderIsDerivedOnlyWhereTheTextShowsIt(String order, String one, String two) {
+    work.convert("CREATE PROCEDURE one AS " + one + ";; CREATE PROCEDURE two AS " + two);
+
+    assertThat(String.join(" ", work.order()).replace("run ", ""))
+            .isEqualTo(order.equals("none") ? "unsettled one unsettled two" : order);
+}
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        true  | EXEC mark '$', 1
+        true  | DECLARE @v int = dbo.marked('$') + 1 EXEC mark '$', @v
+        false | DECLARE @v int = dbo.marked('one') + 1 EXEC mark '$', @v
+        true  | UPDATE r SET V = s.V FROM Src s JOIN Runs r ON r.ID = s.ID WHERE r.Name = '$'
+        false | UPDATE r SET V = 1 FROM Runs r LEFT JOIN Src s ON r.Name = '$'
+        false | MERGE Runs r USING Src s ON r.Name = '$' AND r.ID = s.ID WHEN NOT MATCHED BY SOURCE THEN DELETE;
+        true  | DECLARE @id int EXEC start @id OUTPUT UPDATE Runs SET V = 1 WHERE ID = @id
+        true  | INSERT Runs (V) VALUES (0) DECLARE @id int = (SELECT MAX(ID) FROM Runs) UPDATE Runs SET V = 1 WHERE ID = @id
+        false | DECLARE @id int = (SELECT MAX(ID) FROM Runs) INSERT Runs (V) VALUES (0) UPDATE Runs SET V = 1 WHERE ID = @id
+        """)
+void loadsThatShareAControlTableNeedNoOrder(boolean commutes, String body) {
+work.write(OrderFile.NAME, (body.contains("start") ? "" : "never start\n") + (body.contains("mark") ? "" : "never mark"));
+    work.convert("""
+            CREATE TABLE Runs (ID int IDENTITY, Name varchar(9), V int);;
+            CREATE FUNCTION marked(@name varchar(9)) RETURNS int AS BEGIN RETURN (SELECT MAX(V) FROM Runs WHERE Name = @name) END;;
+            CREATE PROCEDURE start @id int OUTPUT AS INSERT Runs (V) VALUES (0) SET @id = SCOPE_IDENTITY();;
+            CREATE PROCEDURE mark @name varchar(9), @v int AS
+            MERGE Runs r USING (SELECT @name AS Name) s ON r.Name = s.Name
+            WHEN MATCHED THEN UPDATE SET V = @v WHEN NOT MATCHED THEN INSERT VALUES (s.Name, @v); ;;
+            CREATE PROCEDURE one AS INSERT A SELECT * FROM Src %s;;
+            CREATE PROCEDURE two AS INSERT B SELECT * FROM Src %s
+            """.formatted(body.replace("$", "one"), body.replace("$", "two")));
+
+    assertThat(work.order()).contains(commutes ? "run two" : "unsettled two");
+    assertThat(work.codes("two").contains(Code.LOAD_ORDER)).isEqualTo(!commutes);
+}
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+        true  | @day date AS DELETE B WHERE At = @day INSERT B VALUES (0, (SELECT SUM(V) FROM Src), @day)
+        true  | @run int AS PRINT 1 INSERT B VALUES (1, 1, NULL)
+        false | @id int AS INSERT B VALUES (@id, (SELECT SUM(V) FROM Src), NULL)
+        false | @id int AS IF @id > 0 INSERT B VALUES (1, 1, NULL)
+        """)
+void aParameterAloneMakesNoApplicationProcedure(boolean isLoad, String text) {
+    work.convert("CREATE PROCEDURE p " + text);
+
+    assertThat(work.refused()).isEqualTo(isLoad ? Map.of() : Map.of("p", Code.APPLICATION_PROCEDURE));
+}
+
+@Test
     void loadsThatEachReadTheOthersTableAreUnsettled() {
         work.convert(
                 "CREATE PROCEDURE one AS INSERT B SELECT * FROM A;; CREATE PROCEDURE two AS INSERT A SELECT * FROM B");
