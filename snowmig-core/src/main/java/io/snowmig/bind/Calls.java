@@ -1,6 +1,8 @@
 package io.snowmig.bind;
 
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.ObjectKind;
+import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
@@ -16,6 +18,8 @@ import io.snowmig.tree.Form;
 import io.snowmig.tree.OrderItem;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Window;
+import io.snowmig.type.SqlType;
+import io.snowmig.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -46,6 +50,19 @@ final class Calls {
         Expr known = written.isEmpty() ? expressions.scope().frame().variables().get(call.name() + "()") : null;
         if (known != null) {
             return known;
+        }
+        ObjectName owner = expressions.scope().frame().owner();
+        if (call.name().matches("OBJECT(_SCHEMA)?_NAME")
+                && written.size() == 1
+                && written.get(0).form() instanceof Form.Variable id
+                && id.name().equalsIgnoreCase("@@PROCID")
+                && binder.catalog()
+                        .find(owner)
+                        .filter(routine -> routine.kind() == ObjectKind.PROCEDURE)
+                        .isPresent()) {
+            return Exprs.literal(
+                    call.name().equals("OBJECT_NAME") ? owner.name() : owner.schema(),
+                    expressions.scope().frame().session().collate(SqlType.sized(TypeKind.NVARCHAR, 128)));
         }
         if (Shorthands.NAMES.contains(call.name())) {
             return new Shorthands(expressions).builtin(call, span);

@@ -11,9 +11,10 @@ import io.snowmig.tree.OrderItem;
 import io.snowmig.tree.Relation;
 import io.snowmig.tree.Rewriter;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Binds a FROM clause. */
 final class FromBinder {
@@ -75,28 +76,24 @@ final class FromBinder {
         NamedRows local = name.size() == 1 && scope.ctes().containsKey(key)
                 ? scope.ctes().get(key)
                 : scope.frame().tables().find(name, scope.frame().owner(), named.span());
-        if (local != null && named.systemTime() != null) {
-            throw new Refusal(
-                    named.span(),
-                    Code.UNSUPPORTED_QUERY,
-                    "FOR SYSTEM_TIME does not convert on a table that the same run writes.");
+        if (named.systemTime() != null) {
+            Definition versioned = definition(named, scope.frame());
+            return bind(new SystemTimes(binder.catalog(), binder.context()).expand(named, versioned, exposed), scope);
         }
         if (local instanceof NamedRows.Stored stored) {
             String schema = named.alias() == null && name.size() > 1 ? name.get(name.size() - 2) : null;
-            return scan(stored.origin(), binder.range(exposed, schema, stored.columns(), Set.of()), named);
+            Definition table = scope.ctes().containsKey(key) && name.size() == 1
+                    ? null
+                    : binder.catalog().resolve(name, scope.frame().owner()).orElse(null);
+            return scan(stored.origin(), binder.range(exposed, schema, stored.columns(), hidden(table)), named);
         }
         if (local instanceof NamedRows.Correlated correlated) {
             return derived(new BoundQuery(correlated.query(), correlated.columns()), exposed);
         }
         Definition definition = definition(named, scope.frame());
-        if (named.systemTime() != null) {
-            return bind(new SystemTimes(binder.catalog(), binder.context()).expand(named, definition, exposed), scope);
-        }
+
         Upstream.Built built = binder.model(definition, named.span());
-        Set<String> hidden = new HashSet<>();
-        if (definition instanceof Definition.Table table) {
-            table.columns().stream().filter(Definition.Column::hidden).forEach(column -> hidden.add(column.name()));
-        }
+        Set<String> hidden = hidden(definition);
         String schema = named.alias() != null
                 ? null
                 : name.size() > 1 && !name.get(name.size() - 2).isEmpty()
@@ -185,5 +182,14 @@ final class FromBinder {
         return derived(
                 binder.named(bound, call.columns(), call.span()),
                 call.alias() == null ? name.get(name.size() - 1) : call.alias().name());
+    }
+
+    private static Set<String> hidden(@Nullable Definition definition) {
+        return definition instanceof Definition.Table table
+                ? table.columns().stream()
+                        .filter(Definition.Column::hidden)
+                        .map(Definition.Column::name)
+                        .collect(Collectors.toSet())
+                : Set.of();
     }
 }

@@ -39,14 +39,17 @@ public sealed interface Definition {
             return ObjectKind.TABLE;
         }
 
-/** In any letter case; null if there is none. */
-public @Nullable Column column(String wanted) {
-return columns.stream().filter(column -> column.name().equalsIgnoreCase(wanted)).findFirst().orElse(null);
-}
+        /** In any letter case; null if there is none. */
+        public @Nullable Column column(String wanted) {
+            return columns.stream()
+                    .filter(column -> column.name().equalsIgnoreCase(wanted))
+                    .findFirst()
+                    .orElse(null);
+        }
 
-public Table withColumns(List<Column> other) {
-return new Table(name, other, primaryKey, uniqueKeys, foreignKeys, temporal, span);
-}
+        public Table withColumns(List<Column> other) {
+            return new Table(name, other, primaryKey, uniqueKeys, foreignKeys, temporal, span);
+        }
     }
 
     /** The type has its nullability and collation; a computed column's is UNKNOWN until it is bound. */
@@ -56,11 +59,12 @@ return new Table(name, other, primaryKey, uniqueKeys, foreignKeys, temporal, spa
             @Nullable Expr defaultValue,
             TableElement.@Nullable Identity identity,
             @Nullable Expr computed,
-            boolean hidden, Span span) {
-public Column withDefault(Expr other) {
-return new Column(name, type, other, identity, computed, hidden, span);
-}
-}
+            boolean hidden,
+            Span span) {
+        public Column withDefault(Expr other) {
+            return new Column(name, type, other, identity, computed, hidden, span);
+        }
+    }
 
     record ForeignKey(List<String> columns, ObjectName table, List<String> referencedColumns) {}
 

@@ -13,6 +13,7 @@ import io.snowmig.rule.Context;
 import io.snowmig.rule.Sql;
 import io.snowmig.translate.Translator;
 import io.snowmig.tree.Comment;
+import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Rewriter;
@@ -35,14 +36,20 @@ final class Compilation {
         this.binder = new Binder(catalog, options.naming(), upstream, new Inliner(), context);
     }
 
-    /** From now on the clock is the start of the dbt run, which is the same in every model. */
-    void readClockOnce() {
+    /** From now on the clock is the start of the dbt run, which is the same in every model. So are the load's new GUIDs. */
+    void readClockOnce(String load) {
         finishing = Trees.replacing(part -> {
             if (!(part.form() instanceof Form.Call call)) {
                 return null;
             }
             return switch (call.name()) {
                 case "SYSDATE" -> part.with(Sql.of("snowmig_run_started()").form());
+                case "UUID_STRING" ->
+                    part.with(Sql.of(
+                                    "snowmig_run_id($1, $2)",
+                                    Exprs.text(load),
+                                    call.arguments().get(0))
+                            .form());
                 case "CURRENT_TIMESTAMP" ->
                     part.with(Sql.of(
                                     "(to_char(snowmig_run_started(), 'YYYY-MM-DD HH24:MI:SS.FF6') || ' +00:00')::timestamp_tz")

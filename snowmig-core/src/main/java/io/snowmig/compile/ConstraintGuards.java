@@ -7,6 +7,7 @@ import io.snowmig.diagnostic.Span;
 import io.snowmig.function.Failures;
 import io.snowmig.function.InternalFunctions;
 import io.snowmig.load.Write;
+import io.snowmig.lower.ProcedureRun;
 import io.snowmig.lower.table.Shape;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Stage;
@@ -20,6 +21,7 @@ import io.snowmig.tree.Query;
 import io.snowmig.tree.Relation;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
+import io.snowmig.tree.Trees;
 import io.snowmig.tree.Window;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,7 +31,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Snowflake enforces no key, so a load's model fails by itself where SQL Server would have rejected its rows, and writes nothing. */
-record ConstraintGuards(Load.Target target, List<Query.Cte> steps, Binder binder) {
+record ConstraintGuards(
+        Load.Target target, List<Query.Cte> steps, List<ProcedureRun.Argument> arguments, Binder binder) {
     /**
      * The rows in the table's types.
      *
@@ -66,10 +69,15 @@ record ConstraintGuards(Load.Target target, List<Query.Cte> steps, Binder binder
                         Span.NONE));
                 repeated = Logic.any(List.of(repeated, Exprs.isNull(found, true)));
             }
+            boolean ignored =
+                    binder.catalog().ignoredDuplicates(target.table().name()).contains(key);
             failures.add(Failures.failIf(
-                    repeated,
+                    Logic.and(argumentsGiven(), repeated),
                     "Rows of " + name() + " repeat the key " + String.join(", ", key)
-                            + ", which fails in SQL Server too. To keep the newest source row, set snowmig.dedupeBy"));
+                            + (ignored
+                                    ? " and differ, so SQL Server would keep any one of them."
+                                    : ", which fails in SQL Server too.")
+                            + " To keep the newest source row, set snowmig.dedupeBy"));
         }
         List<Expr> missing = missingValues(rows);
         if (!missing.isEmpty()) {
@@ -78,10 +86,34 @@ record ConstraintGuards(Load.Target target, List<Query.Cte> steps, Binder binder
                     Exprs.call("COUNT", Terms.COUNT, Exprs.when(Logic.any(missing), Exprs.integer(1), null)),
                     new Window(List.of(), List.of(), null));
             failures.add(Failures.failIf(
-                    Exprs.compare(count, Operator.GREATER, Exprs.integer(0)),
+                    Logic.and(argumentsGiven(), Exprs.compare(count, Operator.GREATER, Exprs.integer(0))),
                     "A NOT NULL column of " + name() + " gets NULL, which fails in SQL Server too"));
         }
         return select.withQualify(Exprs.and(Rewriter.map(failures, Exprs::not)));
+    }
+
+    /** While the rows lack an argument, they are built with NULL and nothing is checked. */
+    private Expr argumentsGiven() {
+        Set<String> used = new HashSet<>();
+        List<ProcedureRun.Argument> missing = arguments.stream()
+                .filter(argument -> argument.parameter().missing())
+                .toList();
+        if (!missing.isEmpty()) {
+            steps.forEach(step -> Trees.walk(
+                    step.query(),
+                    part -> used.add(part.form() instanceof Form.Variable variable ? variable.name() : ""),
+                    relation -> {}));
+        }
+        return Logic.all(missing.stream()
+                .filter(argument -> argument.fixed() || used.contains(argument.variable()))
+                .map(argument -> argument.fixed()
+                        ? Exprs.FALSE
+                        : Exprs.isNull(
+                                Expr.of(
+                                        new Form.Variable(argument.variable()),
+                                        argument.parameter().type()),
+                                true))
+                .toList());
     }
 
     private boolean canRepeat(List<String> key) {

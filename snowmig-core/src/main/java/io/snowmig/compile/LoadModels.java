@@ -55,7 +55,7 @@ final class LoadModels {
         this.compilation = compilation;
         this.binder = compilation.binder();
         this.bound = bound;
-        compilation.readClockOnce();
+        compilation.readClockOnce(load.name());
     }
 
     static CompiledLoad compile(Load load, Supplier<Compilation> compilations) {
@@ -203,7 +203,13 @@ final class LoadModels {
         boolean readsPast = past != null && slice.reads().contains(past.model());
         boolean kept = past != null && (past.isKept() || readers.getOrDefault(past.model(), 0) > (readsPast ? 1 : 0));
         boolean ownPast = readsPast && !kept;
-        TableModel.Built built = new TableModel(target, first, last, slice.ctes(), binder).build(ownPast, kept);
+        TableModel.Built built = new TableModel(
+                        target,
+                        first,
+                        last,
+                        new ConstraintGuards(target, slice.ctes(), bound.arguments(), binder),
+                        binder)
+                .build(ownPast, kept);
         return print(
                         built,
                         origin -> ownPast && origin.equals(first.origin())

@@ -6,6 +6,7 @@ import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.result.RuleUse;
+import io.snowmig.rule.Rule;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.OrderItem;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code snowmig.dedupeBy} asks of one model: of a source's rows that share a key, it reads the newest. */
 final class NewestRows {
+    static final Rule DEDUPE_BY = Rule.deliberate(
+            "dedupe-by", "With snowmig.dedupeBy, a load reads only the newest of the source rows that share a key.");
+
     private record Source(String model, Load.Newest newest) {}
 
     private final Load load;
@@ -62,7 +66,7 @@ final class NewestRows {
     }
 
     List<RuleUse> rules() {
-        return ctes.isEmpty() ? List.of() : List.of(new RuleUse("dedupe-by", RuleUse.Effect.DELIBERATE, ctes.size()));
+        return ctes.isEmpty() ? List.of() : List.of(new RuleUse(DEDUPE_BY.id(), DEDUPE_BY.effect(), ctes.size()));
     }
 
     private Query.Cte cte(Relation.ModelRef model, Load.Newest newest) {

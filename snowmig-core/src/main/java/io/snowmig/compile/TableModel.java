@@ -17,6 +17,7 @@ import io.snowmig.naming.UniqueNames;
 import io.snowmig.print.Jinja;
 import io.snowmig.result.ModelColumn;
 import io.snowmig.result.RuleUse;
+import io.snowmig.rule.Rule;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Correlation;
 import io.snowmig.tree.Dml;
@@ -43,6 +44,10 @@ final class TableModel {
     /** The Jinja variable that holds the table as it was before the build. */
     static final String PAST = "past";
 
+    static final Rule LOOKBACK = Rule.deliberate(
+            "lookback",
+            "With snowmig.lookback, a load takes only the rows that are at most so much older than the newest in its table.");
+
     /** @param header Jinja that must precede the query */
     record Built(
             BoundQuery rows, Materialization materialization, String header, Set<String> macros, List<RuleUse> rules) {}
@@ -59,14 +64,13 @@ final class TableModel {
     private final Set<String> macros = new TreeSet<>();
     private final List<RuleUse> rules = new ArrayList<>();
 
-    /** @param steps the CTEs that lead to the last version */
     TableModel(
-            Load.Target target, NamedRows.Stored first, NamedRows.Stored last, List<Query.Cte> steps, Binder binder) {
+            Load.Target target, NamedRows.Stored first, NamedRows.Stored last, ConstraintGuards guards, Binder binder) {
         this.target = target;
         this.first = first;
         this.last = last;
         this.binder = binder;
-        this.guards = new ConstraintGuards(target, steps, binder);
+        this.guards = guards;
         this.name = Naming.unquoted(target.table().name().name());
     }
 
@@ -191,7 +195,7 @@ final class TableModel {
                 Terms.rows(old.relation(), Exprs.TRUE));
         TableRows rows = TableRows.of(all, name, binder);
         Expr late = Logic.and(IS_INCREMENTAL, Exprs.compare(rows.column(lookback.column()), Operator.LESS, watermark));
-        rules.add(new RuleUse("lookback", RuleUse.Effect.DELIBERATE, 1));
+        rules.add(new RuleUse(LOOKBACK.id(), LOOKBACK.effect(), 1));
         return stage("_recent", rows.select(UnaryOperator.identity()).withWhere(Logic.otherwise(late)));
     }
 

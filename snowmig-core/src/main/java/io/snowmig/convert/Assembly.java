@@ -162,7 +162,7 @@ final class Assembly {
                     model.sql(),
                     withVariables(named.description(), model),
                     columns(object, model),
-                    isOwn ? tests(definition, model) : List.of());
+                    isOwn && !plan.loads().lacksArgument(object) ? tests(definition, model) : List.of());
             ofLoads.computeIfAbsent(object, key -> new ArrayList<>()).add(file);
             models.add(file);
         }

@@ -6,6 +6,7 @@ import io.snowmig.catalog.ObjectKind;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Log;
 import io.snowmig.load.Constraints;
+import io.snowmig.load.RunStamps;
 import io.snowmig.load.Sequences;
 import io.snowmig.load.Survey;
 import io.snowmig.load.Write;
@@ -36,7 +37,7 @@ final class LoadInputs {
         this.options = new LoadOptions(plan.catalog(), settings.loads());
         this.log = log;
         this.columns = new Columns(plan.catalog(), choices);
-        this.survey = new Survey(Sequences.asIdentities(Constraints.asUpkeep(plan.catalog())));
+        this.survey = new Survey(Sequences.asIdentities(Constraints.asUpkeep(RunStamps.ofDbt(plan.catalog()))));
         objects.stream()
                 .filter(object -> object.kind() == ObjectKind.PROCEDURE || object.kind() == ObjectKind.TRIGGER)
                 .flatMap(object -> survey.ownWrites(object.name()).stream())

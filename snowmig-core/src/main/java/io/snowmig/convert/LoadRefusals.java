@@ -1,10 +1,13 @@
 package io.snowmig.convert;
 
 import io.snowmig.catalog.Catalog;
+import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.load.Histories;
+import io.snowmig.load.IgnoredDuplicates;
 import io.snowmig.load.OrderFile;
 import io.snowmig.load.RunningText;
 import io.snowmig.load.Survey;
@@ -198,10 +201,13 @@ final class LoadRefusals {
                 || write.is(Write.Kind.DELETE)
                 || (write.is(Write.Kind.CLEAR) && write.statement() instanceof Dml.Delete);
         String effect = null;
-        if (survey.table(table).temporal() != null) {
-            effect = " is system-versioned, so SQL Server also keeps the history of this write.";
+        Definition.Temporal temporal = survey.table(table).temporal();
+        if (temporal != null && !Histories.isSpeltOut(write, temporal)) {
+            effect =
+                    " is system-versioned. That converts for a plain UPDATE, DELETE or MERGE of the table itself, if no procedure switches it off.";
         } else if (write.is(Write.Kind.INSERT)
-                && !catalog.ignoredDuplicates(table).isEmpty()) {
+                && !catalog.ignoredDuplicates(table).isEmpty()
+                && !IgnoredDuplicates.isSpeltOut(write)) {
             effect = " has IGNORE_DUP_KEY, so SQL Server may keep any of the rows that share a key.";
         } else if (changes
                 && !catalog.cascadesTo(table).isEmpty()

@@ -34,6 +34,12 @@ record Loads(
         return loaded != null && loaded.filled();
     }
 
+    /** Then the table is built with NULL for it, and its keys may not hold. */
+    boolean lacksArgument(ObjectName table) {
+        LoadedTable loaded = tables.get(table);
+        return loaded != null && loaded.unverifiable() != null;
+    }
+
     /** The models that belong to the object besides those of its own compilation. */
     List<NamedModel> modelsOf(ObjectName object) {
         LoadedTable loaded = tables.get(object);

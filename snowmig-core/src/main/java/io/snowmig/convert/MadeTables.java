@@ -5,12 +5,13 @@ import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.load.AdaptedCatalog;
+import io.snowmig.load.SpeltOut;
 import io.snowmig.load.TableMaker;
 import io.snowmig.read.Workers;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Adds to the catalog the tables that only a procedure defines, by CREATE TABLE or SELECT INTO. */
+/** Adds to the catalog the tables that only a procedure defines, by CREATE TABLE or SELECT INTO, and spells out the writes to them. */
 final class MadeTables {
     private MadeTables() {}
 
@@ -19,7 +20,8 @@ final class MadeTables {
         source.objects()
                 .forEach(object ->
                         TableMaker.in(object, source).forEach(maker -> waiting.putIfAbsent(maker.table(), maker)));
-        return waiting.isEmpty() ? source : Workers.run(() -> define(source, waiting, options));
+        return Workers.run(() -> SpeltOut.in(
+                waiting.isEmpty() ? source : define(source, new LinkedHashMap<>(waiting), options), waiting));
     }
 
     /** One such table may be selected from another, so each round takes those whose query can be typed by now. */

@@ -19,6 +19,7 @@ public final class Builtins {
                     DatePartFunctions.ALL,
                     DateConstructors.ALL,
                     ClockFunctions.ALL,
+                    RunFunctions.ALL,
                     ZoneFunctions.ALL,
                     FormatFunctions.ALL,
                     TextSlices.ALL,

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,20 +54,42 @@ public final class AdaptedCatalog implements Catalog {
     public static Catalog withTables(Catalog base, Map<ObjectName, Definition.Table> tables) {
         Map<ObjectName, List<ObjectName>> dependencies = new HashMap<>();
         Catalog catalog = new AdaptedCatalog(base, UnaryOperator.identity(), dependencies, new LinkedHashMap<>(tables));
-        for (Definition object : base.objects()) {
+        addDependencies(base.objects(), base, catalog, tables::containsKey, dependencies);
+        return catalog;
+    }
+
+    /** As the constructor, where a changed procedure may name tables that it did not name before. */
+    static Catalog withNewDependencies(Catalog base, UnaryOperator<Definition> change) {
+        Map<ObjectName, List<ObjectName>> dependencies = new HashMap<>();
+        Catalog catalog = new AdaptedCatalog(base, change, dependencies);
+        List<Definition.Module> changed = Bodies.procedures(catalog).stream()
+                .filter(procedure ->
+                        !procedure.equals(base.find(procedure.name()).orElse(null)))
+                .toList();
+        addDependencies(changed, base, catalog, name -> true, dependencies);
+        return catalog;
+    }
+
+    private static void addDependencies(
+            List<? extends Definition> users,
+            Catalog base,
+            Catalog catalog,
+            Predicate<ObjectName> wanted,
+            Map<ObjectName, List<ObjectName>> into) {
+        for (Definition object : users) {
             if (object instanceof Definition.Module module) {
                 Stream<ObjectName> named = References.of(module.syntax()).stream()
                         .flatMap(reference -> catalog.resolve(reference.name(), object.name()).stream())
+                        .filter(used -> used.kind() == ObjectKind.TABLE)
                         .map(Definition::name)
-                        .filter(tables::containsKey);
-                dependencies.put(
+                        .filter(wanted);
+                into.put(
                         object.name(),
                         Stream.concat(base.dependencies(object.name()).stream(), named)
                                 .distinct()
                                 .toList());
             }
         }
-        return catalog;
     }
 
     private Definition adapt(Definition definition) {

@@ -1,6 +1,8 @@
 package io.snowmig.load;
 
+import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.ObjectKind;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lower.write.Targets;
 import io.snowmig.tree.Ddl;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the statements of a procedure. */
@@ -40,34 +43,70 @@ public final class Bodies {
     }
 
     /** Whether any expression of the statement, or of one in it, passes the test. */
-static boolean uses(Statement statement, Predicate<Expr> test) {
-    boolean[] found = {false};
-    Statements.walk(statement, part -> found[0] |= test.test(part), relation -> {});
-    return found[0];
-}
+    static boolean uses(Statement statement, Predicate<Expr> test) {
+        boolean[] found = {false};
+        Statements.walk(statement, part -> found[0] |= test.test(part), relation -> {});
+        return found[0];
+    }
 
-static boolean mentions(Statement statement, String variable) {
-    return uses(statement, part -> part.form() instanceof Form.Variable read && read.name().equalsIgnoreCase(variable));
-}
+    static boolean mentions(Statement statement, String variable) {
+        return uses(
+                statement,
+                part -> part.form() instanceof Form.Variable read && read.name().equalsIgnoreCase(variable));
+    }
 
-/** The nearest statement above this very one, in the same list, that may write a table; null if there is none. */
-@SuppressWarnings("ReferenceEquality") // An equal statement may stand elsewhere.
-static @Nullable Statement lastWriteBefore(Statement statement, Definition.Module procedure) {
-    List<Statement> found = new ArrayList<>();
-    Statements.walk(procedure.syntax(), parent -> {
-        Statement last = null;
-        for (Statement child : parent instanceof Statement.If ? List.<Statement>of() : Statements.children(parent)) {
-            if (child == statement && last != null) {
-                found.add(last);
-            } else if (contains(child, each -> each instanceof Statement.Execute || !Targets.of(each).isEmpty())) {
-                last = child;
+    /** The nearest statement above this very one, in the same list, that may write a table; null if there is none. */
+    static @Nullable Statement lastWriteBefore(Statement statement, Definition.Module procedure) {
+        List<Statement> list = listOf(statement, procedure);
+        return list.stream()
+                .limit(list.size() - after(statement, procedure).size() - 1L)
+                .filter(earlier -> contains(
+                        earlier,
+                        each -> each instanceof Statement.Execute
+                                || !Targets.of(each).isEmpty()))
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+    }
+
+    /** The statements below this very one, in the same list. */
+    @SuppressWarnings("ReferenceEquality") // An equal statement may stand elsewhere.
+    static List<Statement> after(Statement statement, Definition.Module procedure) {
+        return listOf(statement, procedure).stream()
+                .dropWhile(each -> each != statement)
+                .skip(1)
+                .toList();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Likewise.
+    private static List<Statement> listOf(Statement statement, Definition.Module procedure) {
+        List<List<Statement>> lists = new ArrayList<>(List.of(List.of(statement)));
+        Statements.walk(procedure.syntax(), parent -> {
+            if (parent instanceof Statement.TryCatch attempt) {
+                lists.addAll(List.of(attempt.body(), attempt.handler()));
+            } else if (parent instanceof Statement.Block || parent instanceof Ddl.Module) {
+                lists.add(Statements.children(parent));
             }
-        }
-    });
-    return found.isEmpty() ? null : found.get(0);
-}
+        });
+        return lists.stream()
+                .filter(list -> list.stream().anyMatch(each -> each == statement))
+                .reduce((alone, whole) -> whole)
+                .orElseThrow();
+    }
 
-static Expr unknown(String what, Span cause) {
+    static boolean mentions(Expr value, String variable) {
+        return mentions(new Statement.Return(value, value.span()), variable);
+    }
+
+    /** Those that parse. */
+    static List<Definition.Module> procedures(Catalog catalog) {
+        return catalog.objects().stream()
+                .flatMap(object -> object instanceof Definition.Module module && module.kind() == ObjectKind.PROCEDURE
+                        ? Stream.of(module)
+                        : Stream.empty())
+                .toList();
+    }
+
+    static Expr unknown(String what, Span cause) {
         return Expr.untyped(new Form.Unsupported(what, List.of()), cause);
     }
 

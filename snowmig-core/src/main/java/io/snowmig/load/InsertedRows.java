@@ -49,7 +49,9 @@ final class InsertedRows {
     static @Nullable String columnOf(Expr value, Relation.Named relation) {
         return columnOf(
                 value,
-                relation.alias() == null ? DottedName.last(relation.name()) : relation.alias().name());
+                relation.alias() == null
+                        ? DottedName.last(relation.name())
+                        : relation.alias().name());
     }
 
     /** What a source of one SELECT, or of one row of VALUES, gives for a column of its; any other value as it is. */

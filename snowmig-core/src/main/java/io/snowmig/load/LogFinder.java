@@ -23,9 +23,10 @@ final class LogFinder {
             Pattern.compile("(.*_)?((etl|run|load|audit|error|job)?logs?|logging|audit\\w*|errors?|trace)(_.*)?");
 
     /** Beside a column of such a name, a count of some rows is no figure of the business. */
-private static final Pattern OF_A_STEP = Pattern.compile("err(or)?_(message|msg|number)|(proc|procedure|sp|step|package|job)_name");
+    private static final Pattern OF_A_STEP =
+            Pattern.compile("err(or)?_(message|msg|number)|(proc|procedure|sp|step|package|job)_name");
 
-private final Survey survey;
+    private final Survey survey;
     private final List<ObjectName> procedures;
     private final Map<ObjectName, List<Write>> writes;
 
@@ -117,8 +118,12 @@ private final Survey survey;
                                 .flatMap(column -> Stream.ofNullable(column.defaultValue()))
                                 .map(value -> provenance.of(value, table)))
                 .reduce(Provenance.Kind.CONSTANT, Provenance.Kind::and);
-        boolean tellsOfSteps = survey.table(table).columns().stream().anyMatch(column -> OF_A_STEP.matcher(Naming.snake(column.name())).matches());
-return named ? kind != Provenance.Kind.DATA : kind == Provenance.Kind.RUN || (kind == Provenance.Kind.COUNT && tellsOfSteps);
+        boolean tellsOfSteps = survey.table(table).columns().stream()
+                .anyMatch(
+                        column -> OF_A_STEP.matcher(Naming.snake(column.name())).matches());
+        return named
+                ? kind != Provenance.Kind.DATA
+                : kind == Provenance.Kind.RUN || (kind == Provenance.Kind.COUNT && tellsOfSteps);
     }
 
     /** Whether it moves or returns sets of rows, as a load or a report does. */

@@ -55,8 +55,7 @@ record Partition(Map<String, Set<Object>> values) {
         Map<String, Set<Object>> either = new HashMap<>();
         values.forEach((column, constants) -> Optional.ofNullable(other.values.get(column))
                 .ifPresent(more -> either.put(
-                        column,
-                        Stream.concat(constants.stream(), more.stream()).collect(Collectors.toSet()))));
+                        column, Stream.concat(constants.stream(), more.stream()).collect(Collectors.toSet()))));
         return new Partition(either);
     }
 

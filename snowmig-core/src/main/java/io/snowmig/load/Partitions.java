@@ -65,7 +65,8 @@ final class Partitions {
 
     private Partition added(Write write) {
         Statement statement = write.statement();
-        if (!write.isToTarget() || !(survey.catalog().find(write.procedure()).orElse(null) instanceof Definition.Module user)) {
+        if (!write.isToTarget()
+                || !(survey.catalog().find(write.procedure()).orElse(null) instanceof Definition.Module user)) {
             return Partition.ALL_ROWS;
         }
         if (statement instanceof Dml.Insert insert && isTable(insert.target(), user)) {
@@ -82,7 +83,9 @@ final class Partitions {
                             user))
                     .reduce(Partition.NO_ROWS, Partition::or);
         }
-        return statement instanceof Dml.Update || statement instanceof Dml.Delete ? Partition.NO_ROWS : Partition.ALL_ROWS;
+        return statement instanceof Dml.Update || statement instanceof Dml.Delete
+                ? Partition.NO_ROWS
+                : Partition.ALL_ROWS;
     }
 
     private Partition holding(List<String> columns, List<Expr> row, Definition.Module user) {
@@ -140,7 +143,11 @@ final class Partitions {
 
     /** Where the FROM has the table, the target is only another name for one of its mentions there. */
     private static void changed(
-            Relation target, @Nullable Relation from, @Nullable Expr where, BiConsumer<Relation, List<Expr>> mention, Set<Relation> seen) {
+            Relation target,
+            @Nullable Relation from,
+            @Nullable Expr where,
+            BiConsumer<Relation, List<Expr>> mention,
+            Set<Relation> seen) {
         joined(from, Exprs.conjuncts(where), mention);
         if (seen.size() == 1) {
             seen.add(target);
@@ -149,9 +156,11 @@ final class Partitions {
     }
 
     /** Gives each relation of a FROM with the conditions that those of its rows which matter must meet. */
-    private static void joined(@Nullable Relation from, List<Expr> conditions, BiConsumer<Relation, List<Expr>> mention) {
+    private static void joined(
+            @Nullable Relation from, List<Expr> conditions, BiConsumer<Relation, List<Expr>> mention) {
         if (from instanceof Relation.Join join) {
-            List<Expr> all = Stream.concat(conditions.stream(), Exprs.conjuncts(join.on()).stream()).toList();
+            List<Expr> all = Stream.concat(conditions.stream(), Exprs.conjuncts(join.on()).stream())
+                    .toList();
             joined(join.left(), join.kind().padsRight() ? conditions : all, mention);
             joined(join.right(), join.kind().padsLeft() ? conditions : all, mention);
         } else if (from != null) {
@@ -163,7 +172,8 @@ final class Partitions {
         Partition rows = Partition.ALL_ROWS;
         for (Expr condition : conditions) {
             if (condition.form() instanceof Form.Binary test && test.operator() == Operator.EQUAL) {
-                for (List<Expr> sides : List.of(List.of(test.left(), test.right()), List.of(test.right(), test.left()))) {
+                for (List<Expr> sides :
+                        List.of(List.of(test.left(), test.right()), List.of(test.right(), test.left()))) {
                     String column = InsertedRows.columnOf(sides.get(0), relation);
                     rows = column == null ? rows : rows.and(equal(column, sides.get(1), user, true));
                 }
@@ -194,14 +204,16 @@ final class Partitions {
         if (value.form() instanceof Form.Variable variable) {
             return held(column, variable.name(), user, exists);
         }
-        boolean isKey = table.primaryKey().size() == 1 && table.primaryKey().get(0).equalsIgnoreCase(name);
+        boolean isKey =
+                table.primaryKey().size() == 1 && table.primaryKey().get(0).equalsIgnoreCase(name);
         return exists
                         && isKey
                         && value.form() instanceof Form.Subquery subquery
                         && subquery.query().body() instanceof Select select
                         && select.from() instanceof Relation.Named from
                         && isTable(from, user)
-                        && name.equalsIgnoreCase(InsertedRows.columnOf(withoutMax(select.items().get(0).expr()), from))
+                        && name.equalsIgnoreCase(InsertedRows.columnOf(
+                                withoutMax(select.items().get(0).expr()), from))
                 ? filtered(from, Exprs.conjuncts(select.where()), user)
                 : Partition.ALL_ROWS;
     }
@@ -214,7 +226,9 @@ final class Partitions {
     }
 
     private static Expr withoutMax(Expr value) {
-        return value.form() instanceof Form.Call call && call.name().equals("MAX") ? call.arguments().get(0) : value;
+        return value.form() instanceof Form.Call call && call.name().equals("MAX")
+                ? call.arguments().get(0)
+                : value;
     }
 
     /** The rows whose column equals any value that the variable is given. */
@@ -257,7 +271,8 @@ final class Partitions {
         }
         return value.form() instanceof Form.Call call
                 ? call.name().equals("SCOPE_IDENTITY")
-                : value.form() instanceof Form.Variable variable && variable.name().equalsIgnoreCase("@@IDENTITY");
+                : value.form() instanceof Form.Variable variable
+                        && variable.name().equalsIgnoreCase("@@IDENTITY");
     }
 
     private boolean isTable(Relation relation, Definition.Module user) {

@@ -137,9 +137,9 @@ final class Provenance {
             return kind;
         }
         if (countsActions(select)) {
-return kind.and(Kind.RUN);
-}
-boolean onlyCounts = select.groupBy().isEmpty()
+            return kind.and(Kind.RUN);
+        }
+        boolean onlyCounts = select.groupBy().isEmpty()
                 && select.items().stream().anyMatch(item -> Trees.any(item.expr(), Provenance::isCount))
                 && select.items().stream().noneMatch(item -> readsColumn(item.expr()));
         boolean whole = select.where() == null && select.from() instanceof Relation.Named;
@@ -147,21 +147,26 @@ boolean onlyCounts = select.groupBy().isEmpty()
     }
 
     /** Whether it only tallies what a MERGE has said of its own actions. */
-private static boolean countsActions(Select select) {
-    List<Expr> parts = Stream.concat(select.items().stream().map(Select.Item::expr), Stream.ofNullable(select.where())).toList();
-    Rewriter withoutTests = Trees.replacing(part -> isActionTest(part) ? Exprs.TRUE : null);
-    return select.groupBy().isEmpty()
-            && select.from() instanceof Relation.Named named && Tables.isLocal(named.name())
-            && parts.stream().anyMatch(part -> Trees.any(part, Provenance::isActionTest))
-            && withoutTests.all(parts).stream().noneMatch(Provenance::readsColumn);
-}
+    private static boolean countsActions(Select select) {
+        List<Expr> parts = Stream.concat(
+                        select.items().stream().map(Select.Item::expr), Stream.ofNullable(select.where()))
+                .toList();
+        Rewriter withoutTests = Trees.replacing(part -> isActionTest(part) ? Exprs.TRUE : null);
+        return select.groupBy().isEmpty()
+                && select.from() instanceof Relation.Named named
+                && Tables.isLocal(named.name())
+                && parts.stream().anyMatch(part -> Trees.any(part, Provenance::isActionTest))
+                && withoutTests.all(parts).stream().noneMatch(Provenance::readsColumn);
+    }
 
-private static boolean isActionTest(Expr value) {
-    return value.form() instanceof Form.Binary test && test.operator() == Operator.EQUAL
-            && test.right().constant() instanceof String word && word.matches("(?i)INSERT|UPDATE|DELETE");
-}
+    private static boolean isActionTest(Expr value) {
+        return value.form() instanceof Form.Binary test
+                && test.operator() == Operator.EQUAL
+                && test.right().constant() instanceof String word
+                && word.matches("(?i)INSERT|UPDATE|DELETE");
+    }
 
-/** A log, or the server's own views. */
+    /** A log, or the server's own views. */
     private boolean describesRun(Relation from, ObjectName user) {
         return from instanceof Relation.Named named
                 && survey.catalog()
@@ -171,16 +176,16 @@ private static boolean isActionTest(Expr value) {
                                 && named.name().get(named.name().size() - 2).equalsIgnoreCase("sys"));
     }
 
-
     private static boolean isCount(Expr value) {
         return value.form() instanceof Form.Call call && call.name().startsWith("COUNT") && call.window() == null;
     }
 
     private static boolean readsColumn(Expr value) {
-if (value.form() instanceof Form.Call call && Builtins.find(call.name()).filter(Builtin::takesDatePart).isPresent()) {
-return call.arguments().stream().skip(1).anyMatch(Provenance::readsColumn);
-}
-return !isCount(value)
+        if (value.form() instanceof Form.Call call
+                && Builtins.find(call.name()).filter(Builtin::takesDatePart).isPresent()) {
+            return call.arguments().stream().skip(1).anyMatch(Provenance::readsColumn);
+        }
+        return !isCount(value)
                 && (value.form() instanceof Form.Name
                         || value.form() instanceof Form.Star
                         || Trees.children(value).stream().anyMatch(Provenance::readsColumn));

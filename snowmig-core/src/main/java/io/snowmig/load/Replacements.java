@@ -105,5 +105,4 @@ public record Replacements(Survey survey) {
                 ? source.column(DottedName.last(name.parts()))
                 : null;
     }
-
 }

@@ -1,9 +1,9 @@
 package io.snowmig.load;
 
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.Names;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.read.DottedName;
-import io.snowmig.catalog.Names;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
@@ -34,7 +34,12 @@ record Roles(Survey survey, ObjectName table) {
                 .forEach(column -> changed.add(column.name()));
         return writes.stream().allMatch(write -> write.statement() instanceof Dml.Update)
                 && !uses(load, part -> isAmong(part, changed))
-&& survey.routines(load).all().stream().noneMatch(routine -> Bodies.contains(routine.syntax(), each -> Statements.children(each).isEmpty() && survey.reads(each, routine.name()).contains(table) && Bodies.uses(each, part -> part.form() instanceof Form.Star)))
+                && survey.routines(load).all().stream()
+                        .noneMatch(routine -> Bodies.contains(
+                                routine.syntax(),
+                                each -> Statements.children(each).isEmpty()
+                                        && survey.reads(each, routine.name()).contains(table)
+                                        && Bodies.uses(each, part -> part.form() instanceof Form.Star)))
                 && writes(load).stream()
                         .flatMap(write -> Write.assignedBy(write.statement()).stream())
                         .noneMatch(changed::contains);
@@ -50,7 +55,8 @@ record Roles(Survey survey, ObjectName table) {
         shared.retainAll(writes(filler).stream()
                 .flatMap(write -> survey.copiedBy(write).stream())
                 .collect(Collectors.toSet()));
-        return !shared.isEmpty() || writes(changer).stream().anyMatch(write -> write.is(Write.Kind.DELETE) && !isPurge(write));
+        return !shared.isEmpty()
+                || writes(changer).stream().anyMatch(write -> write.is(Write.Kind.DELETE) && !isPurge(write));
     }
 
     private static boolean isPurge(Write write) {
@@ -61,7 +67,8 @@ record Roles(Survey survey, ObjectName table) {
                                 && (test.operator() == Operator.LESS || test.operator() == Operator.LESS_OR_EQUAL))
                 && Exprs.conjuncts(delete.where()).stream()
                         .noneMatch(condition -> condition.form() instanceof Form.Binary test
-                                && (test.operator() == Operator.GREATER || test.operator() == Operator.GREATER_OR_EQUAL));
+                                && (test.operator() == Operator.GREATER
+                                        || test.operator() == Operator.GREATER_OR_EQUAL));
     }
 
     /** Whether the load only adds rows that its own text spells out, keys included, as those of unknown members are. */
@@ -70,15 +77,16 @@ record Roles(Survey survey, ObjectName table) {
                 && writes(load).stream()
                         .allMatch(write -> write.kinds().equals(Set.of(Write.Kind.INSERT))
                                 && survey.table(table).columns().stream()
-                                        .allMatch(column -> column.identity() == null || write.supplies(column.name())));
+                                        .allMatch(
+                                                column -> column.identity() == null || write.supplies(column.name())));
     }
 
     /** Whether it fills the table from others, which a reset does not. */
-boolean copies(ObjectName load) {
-return writes(load).stream().anyMatch(write -> !survey.copiedBy(write).isEmpty());
-}
+    boolean copies(ObjectName load) {
+        return writes(load).stream().anyMatch(write -> !survey.copiedBy(write).isEmpty());
+    }
 
-/** Whether the writer may be recording how far the reader has got: by moving a watermark, or by flagging all rows as done. */
+    /** Whether the writer may be recording how far the reader has got: by moving a watermark, or by flagging all rows as done. */
     boolean mayMarkProgress(ObjectName writer, ObjectName reader) {
         boolean isCopied = survey.writes(reader).values().stream()
                 .flatMap(List::stream)
@@ -86,9 +94,10 @@ return writes(load).stream().anyMatch(write -> !survey.copiedBy(write).isEmpty()
         return !copies(writer)
                 && writes(writer).stream()
                         .anyMatch(write -> write.statement() instanceof Dml.Update update
-&& !(update.from() instanceof Relation.Join)
-&& Exprs.conjuncts(update.where()).stream().noneMatch(test -> Trees.any(test, part -> Trees.subquery(part) != null))
-&& (isCopied ? flagsAll(update, reader) : movesMark(update, reader)));
+                                && !(update.from() instanceof Relation.Join)
+                                && Exprs.conjuncts(update.where()).stream()
+                                        .noneMatch(test -> Trees.any(test, part -> Trees.subquery(part) != null))
+                                && (isCopied ? flagsAll(update, reader) : movesMark(update, reader)));
     }
 
     private boolean flagsAll(Dml.Update update, ObjectName reader) {
@@ -96,13 +105,15 @@ return writes(load).stream().anyMatch(write -> !survey.copiedBy(write).isEmpty()
         flags.addAll(Write.assignedBy(update));
         return update.assignments().stream().noneMatch(each -> hasColumn(each.value()))
                 && Exprs.conjuncts(update.where()).stream()
-                        .noneMatch(test -> Trees.any(test, part -> part.form() instanceof Form.Name && !isAmong(part, flags)))
+                        .noneMatch(test ->
+                                Trees.any(test, part -> part.form() instanceof Form.Name && !isAmong(part, flags)))
                 && uses(
                         reader,
                         part -> (part.form() instanceof Form.IsNull
                                         || part.form() instanceof Form.InList
                                         || (part.form() instanceof Form.Binary
-                                                && Trees.children(part).stream().anyMatch(side -> side.constant() != null)))
+                                                && Trees.children(part).stream()
+                                                        .anyMatch(side -> side.constant() != null)))
                                 && Trees.any(part, operand -> isAmong(operand, flags)));
     }
 
@@ -110,14 +121,16 @@ return writes(load).stream().anyMatch(write -> !survey.copiedBy(write).isEmpty()
         Set<String> marks = Names.caseless();
         update.assignments().stream()
                 .filter(each -> each.value().constant() == null && !hasColumn(each.value()))
-                .forEach(each -> marks.add(each.target().form() instanceof Form.Name name ? DottedName.last(name.parts()) : ""));
+                .forEach(each ->
+                        marks.add(each.target().form() instanceof Form.Name name ? DottedName.last(name.parts()) : ""));
         return uses(reader, part -> isAmong(part, marks));
     }
 
     /** Outside its subqueries, and as more than a date part. */
     private boolean hasColumn(Expr value) {
         return value.form() instanceof Form.Name name
-                ? name.parts().size() > 1 || survey.table(table).column(name.parts().get(0)) != null
+                ? name.parts().size() > 1
+                        || survey.table(table).column(name.parts().get(0)) != null
                 : Trees.children(value).stream().anyMatch(this::hasColumn);
     }
 

@@ -70,7 +70,8 @@ final class Routines {
                 }
                 for (Call call : calls.getOrDefault(user.name(), List.of())) {
                     values.add(IntStream.range(0, call.arguments().size())
-                            .filter(i -> parameterOf(call.arguments(), i, parameters).equalsIgnoreCase(variable))
+                            .filter(i ->
+                                    parameterOf(call.arguments(), i, parameters).equalsIgnoreCase(variable))
                             .mapToObj(i -> call.arguments().get(i).value())
                             .findFirst()
                             .or(() -> Optional.ofNullable(parameter.defaultValue()))

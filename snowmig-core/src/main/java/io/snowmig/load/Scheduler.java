@@ -34,12 +34,18 @@ public final class Scheduler {
         }
 
         /** Of two that fill a table, one may be a first load or a reset that is not run at all, unless one only seeds it. */
-boolean precedes(Use other, Roles roles) {
-if (!fills()) { return false; }
-if (!other.fills()) { return !other.clears() && (clears() || !roles.mayMakeRoom(other.load, load)); }
-return roles.onlySeeds(load) != roles.onlySeeds(other.load)
- && (roles.onlySeeds(load) ? !other.clears() && !other.kinds.contains(Write.Kind.DELETE) : clears() && roles.copies(load));
-}
+        boolean precedes(Use other, Roles roles) {
+            if (!fills()) {
+                return false;
+            }
+            if (!other.fills()) {
+                return !other.clears() && (clears() || !roles.mayMakeRoom(other.load, load));
+            }
+            return roles.onlySeeds(load) != roles.onlySeeds(other.load)
+                    && (roles.onlySeeds(load)
+                            ? !other.clears() && !other.kinds.contains(Write.Kind.DELETE)
+                            : clears() && roles.copies(load));
+        }
 
         boolean onlyAppends() {
             return kinds.equals(Set.of(Write.Kind.INSERT)) && !reads;
@@ -111,17 +117,21 @@ return roles.onlySeeds(load) != roles.onlySeeds(other.load)
     }
 
     private void feed(Use writer, ObjectName reader, ObjectName table) {
-if (new Roles(survey, table).mayMarkProgress(writer.load(), reader)) {
-rivals.add(new Rivals(writer.load(), reader, table, false, false));
-} else {
-order(writer.load(), reader);
-}
-}
+        if (new Roles(survey, table).mayMarkProgress(writer.load(), reader)) {
+            rivals.add(new Rivals(writer.load(), reader, table, false, false));
+        } else {
+            order(writer.load(), reader);
+        }
+    }
 
-private void compare(Use one, Use other, ObjectName table) {
-Roles roles = new Roles(survey, table);
-if (partition(one, table).avoids(partition(other, table)) || roles.updateApart(one.load(), other.load())) { return; }
-if (one.precedes(other, roles)) { order(one.load(), other.load()); } else if (other.precedes(one, roles)) {
+    private void compare(Use one, Use other, ObjectName table) {
+        Roles roles = new Roles(survey, table);
+        if (partition(one, table).avoids(partition(other, table)) || roles.updateApart(one.load(), other.load())) {
+            return;
+        }
+        if (one.precedes(other, roles)) {
+            order(one.load(), other.load());
+        } else if (other.precedes(one, roles)) {
             order(other.load(), one.load());
         } else if (!one.onlyAppends() || !other.onlyAppends()) {
             rivals.add(new Rivals(one.load(), other.load(), table, one.clears() != other.clears(), true));
@@ -177,8 +187,17 @@ if (one.precedes(other, roles)) { order(one.load(), other.load()); } else if (ot
             if (pair.mayReset()
                     || (!follows.test(pair.one(), pair.other()) && !follows.test(pair.other(), pair.one()))) {
                 String table = name(pair.table());
-doubt(pair.one(), "It writes " + table + (pair.otherWrites() ? ", and so does " + name(pair.other()) + "." : ", by which " + name(pair.other()) + " may pick its rows."));
-doubt(pair.other(), pair.otherWrites() ? "It writes " + table + ", and so does " + name(pair.one()) + "." : "It may pick its rows by what " + name(pair.one()) + " writes to " + table + ".");
+                doubt(
+                        pair.one(),
+                        "It writes " + table
+                                + (pair.otherWrites()
+                                        ? ", and so does " + name(pair.other()) + "."
+                                        : ", by which " + name(pair.other()) + " may pick its rows."));
+                doubt(
+                        pair.other(),
+                        pair.otherWrites()
+                                ? "It writes " + table + ", and so does " + name(pair.one()) + "."
+                                : "It may pick its rows by what " + name(pair.one()) + " writes to " + table + ".");
             }
         }
     }

@@ -12,6 +12,7 @@ import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
+import io.snowmig.tree.OrderItem;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Relation;
 import io.snowmig.tree.Rewriter;
@@ -19,6 +20,7 @@ import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
 import io.snowmig.tree.TableElement;
+import io.snowmig.tree.Trees;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,8 +29,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,13 +52,63 @@ public final class Sequences {
         this.catalog = catalog;
     }
 
-    public static Catalog asIdentities(Catalog catalog) {
+    public static Catalog asIdentities(Catalog source) {
+        boolean any = source.objects().stream().anyMatch(object -> object.kind() == ObjectKind.SEQUENCE);
+        Catalog catalog = any
+                ? new AdaptedCatalog(source, definition -> Bodies.rewrite(definition, Sequences::drawnInPlace))
+                : source;
         Sequences sequences = new Sequences(catalog);
-        if (catalog.objects().stream().anyMatch(object -> object.kind() == ObjectKind.SEQUENCE)) {
+        if (any) {
             catalog.objects().forEach(sequences::collect);
             sequences.users.forEach(sequences::adopt);
         }
         return new AdaptedCatalog(catalog, sequences::adapt);
+    }
+
+    /** A number that is drawn into a variable and first used in one new row is drawn by that row, and read back. */
+    private static List<Statement> drawnInPlace(List<Statement> statements) {
+        List<Statement> changed = statements.stream()
+                .flatMap(each -> each instanceof Statement.Block block
+                                && block.statements().stream().allMatch(Statement.Declare.class::isInstance)
+                        ? block.statements().stream()
+                        : Stream.of(each))
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (int i = 0; i < changed.size(); i++) {
+            List<Assignment> draws = Assignment.in(changed.get(i));
+            if (draws.size() != 1 || !(draws.get(0).value().form() instanceof Form.NextValue)) {
+                continue;
+            }
+            String variable = draws.get(0).variable();
+            int use = IntStream.range(i + 1, changed.size())
+                    .filter(later -> Bodies.mentions(changed.get(later), variable)
+                            || !Statements.children(changed.get(later)).isEmpty())
+                    .findFirst()
+                    .orElse(i);
+            Predicate<Expr> isNumber = value ->
+                    value.form() instanceof Form.Variable read && read.name().equalsIgnoreCase(variable);
+            if (changed.get(use) instanceof Dml.Insert insert
+                    && insert.query() != null
+                    && InsertedRows.isOneRow(insert)) {
+                List<Expr> row = InsertedRows.values(insert.query()).get(0);
+                if (row.stream().anyMatch(isNumber)
+                        && row.stream()
+                                        .filter(value -> Bodies.mentions(value, variable))
+                                        .count()
+                                == 1) {
+                    Query drawing = Trees.replacing(
+                                    value -> isNumber.test(value) ? draws.get(0).value() : null)
+                            .query(insert.query());
+                    changed.set(use, Syntax.with(insert, insert.columns(), drawing));
+                    changed.add(use + 1, new Statement.Assign(variable, Syntax.call("SCOPE_IDENTITY"), insert.span()));
+                    changed.set(
+                            i,
+                            changed.get(i) instanceof Statement.Declare declare
+                                    ? new Statement.Declare(variable, declare.type(), null, declare.span())
+                                    : new Statement.Block(List.of(), insert.span()));
+                }
+            }
+        }
+        return changed;
     }
 
     private void collect(Definition object) {
@@ -108,7 +162,8 @@ public final class Sequences {
     private Definition adapt(Definition definition) {
         Definition.Column key = numbered.get(definition.name());
         if (definition instanceof Definition.Table table && key != null) {
-            return table.withColumns(Rewriter.map(table.columns(), column -> column.name().equals(key.name()) ? key : column));
+            return table.withColumns(
+                    Rewriter.map(table.columns(), column -> column.name().equals(key.name()) ? key : column));
         }
         return Bodies.rewrite(
                 definition,
@@ -145,21 +200,31 @@ public final class Sequences {
                         .allMatch(row -> row.size() == columns.size()
                                 && (row.get(place).form() instanceof Form.NextValue
                                         || row.get(place).form() instanceof Form.Keyword));
-        if (drawn) {
-            query = query.withBody(
-                    query.body() instanceof Select select
-                            ? select.withItems(without(select.items(), place))
-                            : new Body.Values(Rewriter.map(rows, row -> without(row, place)), query.span()));
+        List<OrderItem> order =
+                drawn && rows.get(0).get(place).form() instanceof Form.NextValue next ? next.order() : List.of();
+        if (!order.isEmpty() && !canSort(query, order)) {
+            return statement;
         }
-        return new Dml.Insert(
-                insert.with(),
-                insert.top(),
-                insert.target(),
-                drawn ? without(columns, place) : columns,
-                query,
-                null,
-                insert.outputs(),
-                insert.span());
+        if (drawn) {
+            query = (order.isEmpty() ? query : query.withOrderBy(order))
+                    .withBody(
+                            query.body() instanceof Select select
+                                    ? select.withItems(without(select.items(), place))
+                                    : new Body.Values(Rewriter.map(rows, row -> without(row, place)), query.span()));
+        }
+        return Syntax.with(insert, drawn ? without(columns, place) : columns, query);
+    }
+
+    /** Whether the order of an OVER clause means the same as the query's own ORDER BY, which sees its aliases first. */
+    private static boolean canSort(Query query, List<OrderItem> order) {
+        return query.orderBy().isEmpty()
+                && query.body() instanceof Select select
+                && order.stream()
+                        .noneMatch(item -> item.expr().constant() != null
+                                || (item.expr().form() instanceof Form.Name name
+                                        && select.items().stream()
+                                                .anyMatch(selected ->
+                                                        name.parts().get(0).equalsIgnoreCase(selected.alias()))));
     }
 
     /** Emptying a table and then setting its IDENTITY back to the start is what TRUNCATE does. */

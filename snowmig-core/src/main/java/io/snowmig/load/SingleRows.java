@@ -37,17 +37,17 @@ public record SingleRows(Survey survey) {
                 .filter(write -> counts.test(write.table()))
                 .toList();
         List<Ddl.Parameter> parameters = syntax.parameters().stream()
-.filter(parameter -> matters(parameter, syntax, procedure, counts))
-.toList();
-if (parameters.stream().allMatch(SingleRows::isDate) && summarizes(syntax)) {
-return false;
-}
-boolean takesValues = parameters.stream()
+                .filter(parameter -> matters(parameter, syntax, procedure, counts))
+                .toList();
+        if (parameters.stream().allMatch(SingleRows::isDate) && summarizes(syntax)) {
+            return false;
+        }
+        boolean takesValues = parameters.stream()
                 .anyMatch(parameter -> writes.stream()
-                        .anyMatch(write ->
-                                !write.procedure().equals(procedure) || Bodies.mentions(write.statement(), parameter.name())));
-        boolean needsValues = parameters.stream()
-                .anyMatch(parameter -> parameter.defaultValue() == null && !parameter.output());
+                        .anyMatch(write -> !write.procedure().equals(procedure)
+                                || Bodies.mentions(write.statement(), parameter.name())));
+        boolean needsValues =
+                parameters.stream().anyMatch(parameter -> parameter.defaultValue() == null && !parameter.output());
         return (takesValues || needsValues)
                 && writes.stream().noneMatch(this::isSetBased)
                 && survey.reached(procedure).stream()
@@ -55,28 +55,39 @@ boolean takesValues = parameters.stream()
     }
 
     /** A run's id that only reaches a log does not. */
-private boolean matters(Ddl.Parameter parameter, Ddl.Procedure syntax, ObjectName procedure, Predicate<ObjectName> counts) {
-    Set<Statement> logging = Collections.newSetFromMap(new IdentityHashMap<>());
-    survey.ownWrites(procedure).forEach(write -> logging.add(write.statement()));
-    survey.ownWrites(procedure).stream().filter(write -> counts.test(write.table())).forEach(write -> logging.remove(write.statement()));
-    survey.calls(procedure).stream()
-            .filter(call -> survey.writes(call.callee()).keySet().stream().noneMatch(counts) && Assignment.in(call.statement()).isEmpty())
-            .forEach(call -> logging.add(call.statement()));
-    return Bodies.contains(syntax, statement -> !logging.contains(statement)
-            && (Statements.children(statement).isEmpty() ? Bodies.mentions(statement, parameter.name())
-            : Statements.parts(statement).expressions().stream().anyMatch(test -> Bodies.mentions(new Statement.Return(test, test.span()), parameter.name()))));
-}
+    private boolean matters(
+            Ddl.Parameter parameter, Ddl.Procedure syntax, ObjectName procedure, Predicate<ObjectName> counts) {
+        Set<Statement> logging = Collections.newSetFromMap(new IdentityHashMap<>());
+        survey.ownWrites(procedure).forEach(write -> logging.add(write.statement()));
+        survey.ownWrites(procedure).stream()
+                .filter(write -> counts.test(write.table()))
+                .forEach(write -> logging.remove(write.statement()));
+        survey.calls(procedure).stream()
+                .filter(call -> survey.writes(call.callee()).keySet().stream().noneMatch(counts)
+                        && Assignment.in(call.statement()).isEmpty())
+                .forEach(call -> logging.add(call.statement()));
+        return Bodies.contains(
+                syntax,
+                statement -> !logging.contains(statement)
+                        && (Statements.children(statement).isEmpty()
+                                ? Bodies.mentions(statement, parameter.name())
+                                : Statements.parts(statement).expressions().stream()
+                                        .anyMatch(test -> Bodies.mentions(test, parameter.name()))));
+    }
 
-private static boolean isDate(Ddl.Parameter parameter) {
-    return DottedName.last(parameter.type().name()).toUpperCase(Locale.ROOT).contains("DATE");
-}
+    private static boolean isDate(Ddl.Parameter parameter) {
+        return DottedName.last(parameter.type().name()).toUpperCase(Locale.ROOT).contains("DATE");
+    }
 
-/** One row of totals for a day is a load all the same. */
-private static boolean summarizes(Ddl.Procedure syntax) {
-    return Bodies.uses(syntax, part -> part.form() instanceof Form.Call call && Set.of("SUM", "AVG", "COUNT", "COUNT_BIG").contains(call.name()));
-}
+    /** One row of totals for a day is a load all the same. */
+    private static boolean summarizes(Ddl.Procedure syntax) {
+        return Bodies.uses(
+                syntax,
+                part -> part.form() instanceof Form.Call call
+                        && Set.of("SUM", "AVG", "COUNT", "COUNT_BIG").contains(call.name()));
+    }
 
-boolean isSetBased(Write write) {
+    boolean isSetBased(Write write) {
         Statement statement = write.statement();
         if (!(statement instanceof Dml) || write.is(Write.Kind.CLEAR) || write.is(Write.Kind.BULK)) {
             return true;
@@ -147,5 +158,4 @@ boolean isSetBased(Write write) {
                         .noneMatch(parameter ->
                                 parameter.name().equalsIgnoreCase(named.name().get(0)));
     }
-
 }

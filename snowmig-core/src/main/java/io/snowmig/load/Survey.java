@@ -9,8 +9,6 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.write.Targets;
-import io.snowmig.read.DottedName;
-import io.snowmig.replatform.script.Procedure;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
@@ -31,9 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each procedure's text reads, writes and calls. It errs on the side of too much, and is not safe to share between threads. */
@@ -45,13 +41,11 @@ public final class Survey {
 
     private static final Set<Write.Kind> ANY_CHANGE = Set.of(Write.Kind.INSERT, Write.Kind.UPDATE, Write.Kind.DELETE);
 
-    private static final Pattern SWITCHED = Pattern.compile("(?i)\\b(?:TABLE|TO)\\s+(" + DottedName.REGEX + ")");
-
     private final Catalog catalog;
     private final Map<ObjectName, List<Definition.Module>> triggers = new HashMap<>();
     private final Map<ObjectName, Own> surveyed = new HashMap<>();
     private final Map<ObjectName, Routines> routines = new HashMap<>();
-private final Map<ObjectName, Set<ObjectName>> reached = new HashMap<>();
+    private final Map<ObjectName, Set<ObjectName>> reached = new HashMap<>();
     private final Map<ObjectName, Set<ObjectName>> tablesBehind = new HashMap<>();
 
     public Survey(Catalog catalog) {
@@ -110,10 +104,10 @@ private final Map<ObjectName, Set<ObjectName>> reached = new HashMap<>();
     }
 
     Routines routines(ObjectName load) {
-return routines.computeIfAbsent(load, key -> new Routines(catalog, load));
-}
+        return routines.computeIfAbsent(load, key -> new Routines(catalog, load));
+    }
 
-/** With those of the procedures that it calls, by table. */
+    /** With those of the procedures that it calls, by table. */
     public Map<ObjectName, List<Write>> writes(ObjectName procedure) {
         return reached(procedure).stream()
                 .flatMap(each -> ownWrites(each).stream())
@@ -234,7 +228,10 @@ return routines.computeIfAbsent(load, key -> new Routines(catalog, load));
                         .filter(callee -> callee.kind() == ObjectKind.PROCEDURE)
                         .ifPresent(callee -> calls.add(new Call(callee.name(), call)));
             }
-            swapped(statement).forEach(table -> add(name, table, ANY_CHANGE, statement, writes));
+            Swaps.Move move = Swaps.Move.of(statement);
+            if (move != null) {
+                List.of(move.from(), move.to()).forEach(table -> add(name, table, ANY_CHANGE, statement, writes));
+            }
             List<List<String>> targets = Targets.of(statement);
             int earlier = writes.size();
             for (List<String> target : targets) {
@@ -259,31 +256,6 @@ return routines.computeIfAbsent(load, key -> new Routines(catalog, load));
                         .isEmpty())
                 .forEach(reference -> add(name, reference.name(), ANY_CHANGE, body, writes));
         return new Own(List.copyOf(writes), List.copyOf(calls), reads(body, name), hasOwnTables[0]);
-    }
-
-    /** The tables whose rows sp_rename or SWITCH may exchange. */
-    private static List<List<String>> swapped(Statement statement) {
-        if (statement instanceof Statement.Other other && other.verb().equals("ALTER TABLE SWITCH")) {
-            return SWITCHED.matcher(other.span().text())
-                    .results()
-                    .map(name -> DottedName.parse(name.group(1)))
-                    .toList();
-        }
-        List<List<String>> names = new ArrayList<>();
-        if (statement instanceof Statement.Execute call
-                && DottedName.last(call.procedure()).equalsIgnoreCase("sp_rename")) {
-            for (Statement.Argument argument : call.arguments()) {
-                if (argument.value().constant() instanceof String text) {
-                    // The new name is in the schema of the old.
-                    List<String> schema = names.isEmpty()
-                            ? List.of()
-                            : names.get(0).subList(0, names.get(0).size() - 1);
-                    names.add(Stream.concat(schema.stream(), DottedName.parse(text).stream())
-                            .toList());
-                }
-            }
-        }
-        return names;
     }
 
     /** Of the tables that a CTE or view joins, an UPDATE changes only one that has the columns which it assigns. */

@@ -4,6 +4,7 @@ import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.Names;
 import io.snowmig.catalog.ObjectName;
+import io.snowmig.catalog.References;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.write.Targets;
@@ -24,8 +25,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A statement of a procedure that makes a table which the catalog lacks. */
-public record TableMaker(ObjectName table, Definition.Module procedure, Statement statement) {
+/**
+ * A statement of a procedure that makes a table which the catalog lacks.
+ *
+ * @param alterations the ALTER TABLEs after it that might as well have been part of it
+ */
+public record TableMaker(
+        ObjectName table, Definition.Module procedure, Statement statement, List<Statement> alterations) {
     private static final List<String> PROBE = List.of("#snowmig_probe");
 
     public static List<TableMaker> in(Definition object, Catalog catalog) {
@@ -39,12 +45,52 @@ public record TableMaker(ObjectName table, Definition.Module procedure, Statemen
                         && catalog.resolve(name, module.name()).isEmpty()) {
                     ObjectName table = Names.qualify(name, module.name().database());
                     if (table.database().equalsIgnoreCase(module.name().database())) {
-                        makers.add(new TableMaker(table, module, statement));
+                        makers.add(new TableMaker(table, module, statement, alterations(statement, name, module)));
                     }
                 }
             });
         }
         return makers;
+    }
+
+    /** Those in its own list, up to a statement that could tell the table's columns so far from its final ones. */
+    private static List<Statement> alterations(Statement maker, List<String> table, Definition.Module procedure) {
+        List<Statement> found = new ArrayList<>();
+        boolean untouched = true;
+        for (Statement later : Bodies.after(maker, procedure)) {
+            boolean names = Bodies.contains(
+                    later, each -> Targets.of(each).stream().anyMatch(name -> Targets.isSameName(name, table)));
+            if (names
+                    && (later instanceof Ddl.AddToTable add
+                            ? leavesRows(add)
+                            : untouched && later instanceof Ddl.AlterColumn)) {
+                found.add(later);
+            } else if ((names
+                            && !(later instanceof Dml.Update)
+                            && !(later instanceof Dml.Delete)
+                            && !(later instanceof Dml.Insert))
+                    || Bodies.contains(later, Statement.Execute.class::isInstance)
+                    || Bodies.uses(later, part -> part.form() instanceof Form.Star)) {
+                break;
+            } else {
+                untouched &= References.of(later).isEmpty();
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    /** Whether the rows that are there get what they would have got, had the columns been there too. */
+    private static boolean leavesRows(Ddl.AddToTable add) {
+        return only(TableElement.Default.class, add.elements())
+                        .allMatch(given -> only(TableElement.ColumnDefinition.class, add.elements())
+                                .anyMatch(column -> column.name().equalsIgnoreCase(given.column())
+                                        && Boolean.FALSE.equals(column.nullable())))
+                && only(TableElement.ForeignKey.class, add.elements()).noneMatch(TableElement.ForeignKey::cascades);
+    }
+
+    Stream<TableElement> elementsAdded() {
+        return alterations.stream()
+                .flatMap(each -> each instanceof Ddl.AddToTable add ? add.elements().stream() : Stream.empty());
     }
 
     private static List<String> made(Statement statement) {
@@ -74,6 +120,10 @@ public record TableMaker(ObjectName table, Definition.Module procedure, Statemen
                 statement instanceof Ddl.CreateTable create
                         ? new Ddl.CreateTable(PROBE, create.elements(), span)
                         : new Dml.SelectRows(((Dml.SelectRows) statement).query(), PROBE, span));
+        alterations.forEach(each -> body.add(
+                each instanceof Ddl.AlterColumn alter
+                        ? new Ddl.AlterColumn(PROBE, alter.column(), span)
+                        : new Ddl.AddToTable(PROBE, ((Ddl.AddToTable) each).elements(), true, span)));
         Select.Item all = new Select.Item(Expr.untyped(new Form.Star(List.of()), span), null, span);
         body.add(new Dml.SelectRows(
                 Query.of(Select.of(List.of(all), new Relation.Named(PROBE, null, null, span))), List.of(), span));
@@ -82,7 +132,10 @@ public record TableMaker(ObjectName table, Definition.Module procedure, Statemen
 
     /** @param typed the columns that the probe returns */
     public Definition.Table define(List<ModelColumn> typed) {
-        List<TableElement> elements = statement instanceof Ddl.CreateTable create ? create.elements() : List.of();
+        List<TableElement> elements = Stream.concat(
+                        statement instanceof Ddl.CreateTable create ? create.elements().stream() : Stream.empty(),
+                        elementsAdded())
+                .toList();
         List<TableElement.Key> keys = only(TableElement.Key.class, elements).toList();
         List<String> primary = keys.stream()
                 .filter(TableElement.Key::primary)

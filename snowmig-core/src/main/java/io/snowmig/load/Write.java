@@ -38,11 +38,13 @@ public record Write(ObjectName procedure, ObjectName table, Set<Kind> kinds, Sta
     }
 
     /** Whether the table is the statement's target, and not that of an OUTPUT clause. */
-boolean isToTarget() {
-return Targets.outputs(statement).stream().noneMatch(output -> !output.into().isEmpty() && DottedName.last(output.into()).equalsIgnoreCase(table.name()));
-}
+    boolean isToTarget() {
+        return Targets.outputs(statement).stream()
+                .noneMatch(output -> !output.into().isEmpty()
+                        && DottedName.last(output.into()).equalsIgnoreCase(table.name()));
+    }
 
-/** Whether it may change the column in a row that is there. */
+    /** Whether it may change the column in a row that is there. */
     public boolean updates(Definition.Column column, Definition.Table of) {
         if (!is(Kind.UPDATE)) {
             return false;

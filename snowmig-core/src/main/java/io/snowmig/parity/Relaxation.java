@@ -16,7 +16,8 @@ enum Relaxation {
     REAL("were compared as 4-byte floats, which is their type in the source"),
     TOLERANCE("agree within a relative tolerance of 1e-12, as SQL Server's own last digits may vary"),
     SPELLING("agree only under their collation, as SQL Server picks any one of the spellings that it holds equal"),
-    CLOCK("depend on the clock");
+    CLOCK("depend on the clock"),
+    RUN_STAMP("name the run that wrote them");
 
     private static final double RELATIVE_TOLERANCE = 1e-12;
     private static final Pattern ACCENTS = Pattern.compile("\\p{Mn}");
@@ -29,6 +30,9 @@ enum Relaxation {
 
     static Relaxation of(ModelColumn column) {
         TypeKind kind = column.type().kind();
+        if (column.caveats().contains(Caveat.RUN_STAMP)) {
+            return RUN_STAMP;
+        }
         if (column.caveats().contains(Caveat.CLOCK)) {
             return CLOCK;
         }
@@ -43,7 +47,7 @@ enum Relaxation {
 
     /** Whether two readings of unchanged data may give different values. */
     boolean variesBetweenReadings() {
-        return this == TOLERANCE || this == SPELLING || this == CLOCK;
+        return this == TOLERANCE || this == SPELLING || this == CLOCK || this == RUN_STAMP;
     }
 
     String note(String columns) {
@@ -61,7 +65,7 @@ enum Relaxation {
             case REAL -> value instanceof Double number ? (Object) number.floatValue() : value;
             case TOLERANCE -> this;
             case SPELLING -> spelling(value.toString(), type.collationOrDefault());
-            case CLOCK -> null;
+            case CLOCK, RUN_STAMP -> null;
         };
     }
 

@@ -175,6 +175,10 @@ final class RowCheck {
             return unverified(Relaxation.CLOCK.note(clock)
                     + " Only they differ. Set snowmig.asOf to the time at which the source's rows were taken.");
         }
+        String stamps = columns.get(Relaxation.RUN_STAMP);
+        if (stamps != null) {
+            return unverified(Relaxation.RUN_STAMP.note(stamps) + " Only they differ. To accept that, waive it.");
+        }
         List<String> notes = new ArrayList<>();
         columns.forEach((relaxation, labels) -> notes.add(relaxation.note(labels)));
         return pass(List.copyOf(notes));

@@ -196,9 +196,8 @@ final class Operands {
     private Form named() {
         if (in.accept("NEXT", "VALUE", "FOR")) {
             List<String> sequence = in.qualifiedName();
-            return in.skipClause("OVER")
-                    ? new Form.Unsupported("NEXT VALUE FOR with OVER", List.of())
-                    : new Form.NextValue(sequence);
+            return new Form.NextValue(
+                    sequence, in.accept("OVER") ? grammar.windows.over().orderBy() : List.of());
         }
         int start = in.start();
         List<String> parts = new ArrayList<>(2);

@@ -19,7 +19,9 @@ public record ModelColumn(String source, String target, SqlType type, Set<Caveat
         /** Computed from the clock, which is not pinned. */
         CLOCK,
         /** An IDENTITY or sequence value that a load gave out in no defined order, or what is computed from one. */
-        ARBITRARY_KEY
+        ARBITRARY_KEY,
+        /** Who ran a load, from where, or the GUID that it drew for the run. */
+        RUN_STAMP
     }
 
     /** Its name for people, given its place among the columns. */

@@ -85,8 +85,16 @@ public sealed interface Dml extends Statement {
         DELETE
     }
 
-    /** An OUTPUT clause; without INTO, {@code into} is empty. */
-    record Output(List<Select.Item> items, List<String> into, List<String> columns) {}
+    /**
+     * An OUTPUT clause; without INTO, {@code into} is empty.
+     *
+     * @param ofOldRows whether it leaves out the rows that a MERGE inserts, which no source can say
+     */
+    record Output(List<Select.Item> items, List<String> into, List<String> columns, boolean ofOldRows) {
+        public Output(List<Select.Item> items, List<String> into, List<String> columns) {
+            this(items, into, columns, false);
+        }
+    }
 
     /** A write with an OUTPUT clause, used as a table: {@code INSERT t SELECT ... FROM (MERGE ...) AS alias}. */
     record InsertFromOutput(Insert insert, Dml write, Alias alias, List<String> columns, Span span) implements Dml {}

@@ -113,8 +113,8 @@ public sealed interface Form {
     /** Syntax that Snowflake or Spark has and T-SQL lacks. */
     record Construct(Syntax syntax, List<Expr> operands) implements Form {}
 
-    /** {@code NEXT VALUE FOR}. */
-    record NextValue(List<String> sequence) implements Form {}
+    /** {@code NEXT VALUE FOR}, with the order of its OVER clause as it is written. */
+    record NextValue(List<String> sequence, List<OrderItem> order) implements Form {}
 
     /** Valid T-SQL that has no conversion, named for the refusal: "the method value()". */
     record Unsupported(String what, List<Expr> operands) implements Form {}

@@ -90,7 +90,8 @@ public final class RehearsedEstate {
                         arguments,
                         null,
                         Layering.MEDALLION,
-                        LoadSettings.DEFAULTS,
+                        new LoadSettings(
+                                List.of(), List.of("DedupeAt"), List.of("LookbackAt=3d"), false, table -> false),
                         new ProcedureSettings(accepted, List.of(), table -> 0))
                 .withBaselines(table -> estate.rows(table) > 0);
         ResultFiles.writeText(settings.project().resolve(OrderFile.NAME), order);

@@ -88,7 +88,7 @@ class OrderTest {
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
         one two | INSERT B SELECT * FROM Src | UPDATE B SET V = 0 WHERE V IS NULL
         one two | INSERT B SELECT * FROM Src | DELETE B WHERE At < GETDATE() - 400
         none    | INSERT B SELECT * FROM Src | DELETE B WHERE At >= GETDATE() - 7
@@ -102,15 +102,15 @@ class OrderTest {
         one two | TRUNCATE TABLE A INSERT A SELECT * FROM Src | INSERT A VALUES (-1, 0, NULL)
         two one | INSERT A SELECT * FROM Src EXCEPT SELECT * FROM A | IF NOT EXISTS (SELECT * FROM A) INSERT A (ID) VALUES (-1)
         """)
-void anOrderIsDerivedOnlyWhereTheTextShowsIt(String order, String one, String two) {
-    work.convert("CREATE PROCEDURE one AS " + one + ";; CREATE PROCEDURE two AS " + two);
+    void anOrderIsDerivedOnlyWhereTheTextShowsIt(String order, String one, String two) {
+        work.convert("CREATE PROCEDURE one AS " + one + ";; CREATE PROCEDURE two AS " + two);
 
-    assertThat(String.join(" ", work.order()).replace("run ", ""))
-            .isEqualTo(order.equals("none") ? "unsettled one unsettled two" : order);
-}
+        assertThat(String.join(" ", work.order()).replace("run ", ""))
+                .isEqualTo(order.equals("none") ? "unsettled one unsettled two" : order);
+    }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
         true  | EXEC mark '$', 1
         true  | DECLARE @v int = dbo.marked('$') + 1 EXEC mark '$', @v
         false | DECLARE @v int = dbo.marked('one') + 1 EXEC mark '$', @v
@@ -121,9 +121,11 @@ void anOrderIsDerivedOnlyWhereTheTextShowsIt(String order, String one, String tw
         true  | INSERT Runs (V) VALUES (0) DECLARE @id int = (SELECT MAX(ID) FROM Runs) UPDATE Runs SET V = 1 WHERE ID = @id
         false | DECLARE @id int = (SELECT MAX(ID) FROM Runs) INSERT Runs (V) VALUES (0) UPDATE Runs SET V = 1 WHERE ID = @id
         """)
-void loadsThatShareAControlTableNeedNoOrder(boolean commutes, String body) {
-work.write(OrderFile.NAME, (body.contains("start") ? "" : "never start\n") + (body.contains("mark") ? "" : "never mark"));
-    work.convert("""
+    void loadsThatShareAControlTableNeedNoOrder(boolean commutes, String body) {
+        work.write(
+                OrderFile.NAME,
+                (body.contains("start") ? "" : "never start\n") + (body.contains("mark") ? "" : "never mark"));
+        work.convert("""
             CREATE TABLE Runs (ID int IDENTITY, Name varchar(9), V int);;
             CREATE FUNCTION marked(@name varchar(9)) RETURNS int AS BEGIN RETURN (SELECT MAX(V) FROM Runs WHERE Name = @name) END;;
             CREATE PROCEDURE start @id int OUTPUT AS INSERT Runs (V) VALUES (0) SET @id = SCOPE_IDENTITY();;
@@ -134,24 +136,24 @@ work.write(OrderFile.NAME, (body.contains("start") ? "" : "never start\n") + (bo
             CREATE PROCEDURE two AS INSERT B SELECT * FROM Src %s
             """.formatted(body.replace("$", "one"), body.replace("$", "two")));
 
-    assertThat(work.order()).contains(commutes ? "run two" : "unsettled two");
-    assertThat(work.codes("two").contains(Code.LOAD_ORDER)).isEqualTo(!commutes);
-}
+        assertThat(work.order()).contains(commutes ? "run two" : "unsettled two");
+        assertThat(work.codes("two").contains(Code.LOAD_ORDER)).isEqualTo(!commutes);
+    }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         true  | @day date AS DELETE B WHERE At = @day INSERT B VALUES (0, (SELECT SUM(V) FROM Src), @day)
         true  | @run int AS PRINT 1 INSERT B VALUES (1, 1, NULL)
         false | @id int AS INSERT B VALUES (@id, (SELECT SUM(V) FROM Src), NULL)
         false | @id int AS IF @id > 0 INSERT B VALUES (1, 1, NULL)
         """)
-void aParameterAloneMakesNoApplicationProcedure(boolean isLoad, String text) {
-    work.convert("CREATE PROCEDURE p " + text);
+    void aParameterAloneMakesNoApplicationProcedure(boolean isLoad, String text) {
+        work.convert("CREATE PROCEDURE p " + text);
 
-    assertThat(work.refused()).isEqualTo(isLoad ? Map.of() : Map.of("p", Code.APPLICATION_PROCEDURE));
-}
+        assertThat(work.refused()).isEqualTo(isLoad ? Map.of() : Map.of("p", Code.APPLICATION_PROCEDURE));
+    }
 
-@Test
+    @Test
     void loadsThatEachReadTheOthersTableAreUnsettled() {
         work.convert(
                 "CREATE PROCEDURE one AS INSERT B SELECT * FROM A;; CREATE PROCEDURE two AS INSERT A SELECT * FROM B");
@@ -206,8 +208,12 @@ void aParameterAloneMakesNoApplicationProcedure(boolean isLoad, String text) {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"EXEC sp_rename 'dbo.B', 'A'", "ALTER TABLE B SWITCH TO dbo.A"})
-    void aTableThatIsSwappedInIsStillLoadedBySqlServer(String swap) {
+    @ValueSource(
+            strings = {
+                "ALTER TABLE B SWITCH TO dbo.A PARTITION 2",
+                "EXEC sp_rename A, X EXEC sp_rename B, A EXEC sp_rename X, B"
+            })
+    void aSwapOfAPartitionOrBetweenLandedTablesStaysWithSqlServer(String swap) {
         work.convert("CREATE PROCEDURE p AS " + swap);
 
         assertThat(work.refused()).containsOnlyKeys("p");

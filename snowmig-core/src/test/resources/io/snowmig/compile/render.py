@@ -1,6 +1,7 @@
 """Renders models with Jinja as dbt would, without dbt's seconds of start-up. Arguments: the input and output JSON."""
 
 import datetime
+import hashlib
 import json
 import sys
 from pathlib import Path
@@ -20,6 +21,8 @@ def main() -> None:
         var=lambda _name, default=None: default,
         is_incremental=lambda: job["build"] > 1,
         execute=False,
+        invocation_id=job["build"],
+        local_md5=lambda text: hashlib.md5(text.encode(), usedforsecurity=False).hexdigest(),
         run_started_at=datetime.datetime(2024, 1, job["build"], tzinfo=datetime.timezone.utc),
         ref=ref,
         source=lambda _source, _table: job["source"],

@@ -9,7 +9,9 @@ import io.snowmig.result.ModelColumn;
 import io.snowmig.tree.Alias;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
+import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
+import io.snowmig.tree.Operator;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
@@ -90,8 +92,11 @@ final class OutputClauses {
                                 column.target(),
                                 items.get(columns.size()).expr()));
             }
-            BoundQuery rows = new BoundQuery(Query.of(changed.withItems(items)), List.copyOf(columns));
             Dml.Output output = outputs.get(i);
+            Select wanted = output.ofOldRows() && !action.isNullLiteral()
+                    ? Terms.filtered(changed, Exprs.compare(action, Operator.NOT_EQUAL, Exprs.text("INSERT")))
+                    : changed;
+            BoundQuery rows = new BoundQuery(Query.of(wanted.withItems(items)), List.copyOf(columns));
             if (output.into().isEmpty()) {
                 returned = rows;
             } else if (!site.tables().ignoreWrite(output.into(), site.frame().owner(), span)) {

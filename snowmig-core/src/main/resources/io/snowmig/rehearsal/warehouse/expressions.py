@@ -338,7 +338,7 @@ def _call(node: exp.Expr, scope: Scope) -> Value:
             raise unsupported(f"the expression {node.sql()}")
         node = node.this
     name, nodes = node.name.upper(), list(node.expressions)
-    if name == "CURRENT_WAREHOUSE":
+    if name in ("CURRENT_WAREHOUSE", "CURRENT_USER"):
         return cast(text_constant("REHEARSAL"), TEXT)
     if name in ("CURRENT_DATABASE", "CURRENT_SCHEMA"):
         current = scope.context.database if name == "CURRENT_DATABASE" else scope.context.schema

@@ -1,0 +1,136 @@
+package io.snowmig.load;
+
+import io.snowmig.catalog.Catalog;
+import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.ObjectKind;
+import io.snowmig.catalog.ObjectName;
+import io.snowmig.diagnostic.Span;
+import io.snowmig.lower.write.Targets;
+import io.snowmig.read.DottedName;
+import io.snowmig.tree.Dml;
+import io.snowmig.tree.Expr;
+import io.snowmig.tree.Exprs;
+import io.snowmig.tree.Rewriter;
+import io.snowmig.tree.Select;
+import io.snowmig.tree.Statement;
+import io.snowmig.tree.Statements;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a system-versioned table does by itself: it stamps each version of a row, and moves the old one to its history table. */
+public final class Histories {
+    private static final Expr NOW = Syntax.call("SYSUTCDATETIME");
+    private static final Pattern SWITCHED_OFF =
+            Pattern.compile("(?is)ALTER\\s+TABLE\\s+(" + DottedName.REGEX + ").*SYSTEM_VERSIONING\\s*=\\s*OFF.*");
+
+    private final Catalog catalog;
+    private final Set<ObjectName> paused = new HashSet<>();
+
+    Histories(Catalog catalog) {
+        this.catalog = catalog;
+        Set<ObjectName> linked = new HashSet<>();
+        List<Definition.Module> procedures = Bodies.procedures(catalog);
+        for (Definition.Module procedure : procedures) {
+            catalog.dependencies(procedure.name()).stream()
+                    .filter(used -> catalog.find(used).orElseThrow().kind() == ObjectKind.PROCEDURE)
+                    .forEach(callee -> linked.addAll(List.of(procedure.name(), callee)));
+        }
+        // Between two calls, one procedure may write a table whose versioning another has switched off.
+        procedures.stream()
+                .filter(procedure -> linked.contains(procedure.name()))
+                .forEach(procedure -> Statements.walk(procedure.syntax(), statement -> {
+                    Matcher off = SWITCHED_OFF.matcher(
+                            statement instanceof Statement.Other
+                                    ? statement.span().text()
+                                    : "");
+                    if (off.matches()) {
+                        catalog.resolve(DottedName.parse(off.group(1)), procedure.name())
+                                .ifPresent(table -> paused.add(table.name()));
+                    }
+                }));
+    }
+
+    /** Whether the write does all that the table's versioning would. */
+    public static boolean isSpeltOut(Write write, Definition.Temporal temporal) {
+        boolean changes = write.is(Write.Kind.UPDATE) || write.is(Write.Kind.DELETE) || write.is(Write.Kind.CLEAR);
+        return (!write.is(Write.Kind.UPDATE)
+                        || Write.assignedBy(write.statement()).contains(temporal.startColumn()))
+                && (!changes
+                        || temporal.history() == null
+                        || Targets.outputs(write.statement()).stream().anyMatch(Dml.Output::ofOldRows));
+    }
+
+    static Definition.Table withPeriodDefaults(Definition.Table table) {
+        Definition.Temporal temporal = table.temporal();
+        return temporal == null
+                ? table
+                : table.withColumns(Rewriter.map(table.columns(), column -> {
+                    if (column.name().equals(temporal.endColumn())) {
+                        int digits = column.type().scale();
+                        return column.withDefault(
+                                Exprs.text("9999-12-31T23:59:59" + (digits == 0 ? "" : "." + "9".repeat(digits))));
+                    }
+                    return column.name().equals(temporal.startColumn()) ? column.withDefault(NOW) : column;
+                }));
+    }
+
+    Statement written(Statement statement, ObjectName user) {
+        Definition.Table table = statement instanceof Dml ? Syntax.target(statement, user, catalog) : null;
+        Definition.Temporal temporal = table == null ? null : table.temporal();
+        if (table == null || temporal == null || paused.contains(table.name())) {
+            return statement;
+        }
+        if (statement instanceof Dml.Insert insert && insert.query() != null) {
+            return Syntax.with(insert, InsertedRows.columns(insert.columns(), table), insert.query());
+        }
+        List<Dml.Output> outputs = new ArrayList<>(Targets.outputs(statement));
+        if (temporal.history() != null
+                && !Write.kindsOf(statement).equals(Set.of(Write.Kind.INSERT))
+                && catalog.find(temporal.history()).orElse(null) instanceof Definition.Table history) {
+            outputs.add(closedVersions(history, temporal));
+        }
+        Dml.Assignment stamp = new Dml.Assignment(Syntax.name(temporal.startColumn()), NOW);
+        return Syntax.with(
+                withColumnLists(statement, table),
+                given -> Stream.concat(given.stream(), Stream.of(stamp)).toList(),
+                List.copyOf(outputs));
+    }
+
+    /** With no list of columns, hidden ones are not given. */
+    private static Statement withColumnLists(Statement statement, Definition.Table table) {
+        return statement instanceof Dml.Merge merge
+                ? Syntax.withClauses(
+                        merge,
+                        clause -> clause.values().isEmpty()
+                                ? clause
+                                : new Dml.MergeClause(
+                                        clause.match(),
+                                        clause.condition(),
+                                        clause.action(),
+                                        List.of(),
+                                        InsertedRows.columns(clause.columns(), table),
+                                        clause.values(),
+                                        clause.span()),
+                        merge.outputs())
+                : statement;
+    }
+
+    private static Dml.Output closedVersions(Definition.Table history, Definition.Temporal temporal) {
+        List<String> columns = InsertedRows.columns(List.of(), history);
+        return new Dml.Output(
+                Rewriter.map(
+                        columns,
+                        column -> new Select.Item(
+                                column.equalsIgnoreCase(temporal.endColumn()) ? NOW : Syntax.name("deleted", column),
+                                null,
+                                Span.NONE)),
+                Syntax.inFull(history.name()),
+                columns,
+                true);
+    }
+}

@@ -1,0 +1,32 @@
+package io.snowmig.load;
+
+import io.snowmig.catalog.Catalog;
+import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.ObjectName;
+import io.snowmig.tree.Rewriter;
+import java.util.Map;
+
+/** Writes into the procedures what SQL Server does beyond a statement's words, so that every later stage sees those writes too. */
+public final class SpeltOut {
+    private SpeltOut() {}
+
+    /** @param makers of the tables that only a procedure defines, which the catalog has by now */
+    public static Catalog in(Catalog source, Map<ObjectName, TableMaker> makers) {
+        Catalog catalog = Swaps.withInterimTables(source);
+        Swaps swaps = new Swaps(catalog);
+        Histories histories = new Histories(catalog);
+        IgnoredDuplicates duplicates = new IgnoredDuplicates(catalog);
+        return AdaptedCatalog.withNewDependencies(catalog, definition -> {
+            ObjectName user = definition.name();
+            if (!(definition instanceof Definition.Module procedure)) {
+                return definition instanceof Definition.Table table ? Histories.withPeriodDefaults(table) : definition;
+            }
+            OwnTables own = new OwnTables(catalog, procedure, makers);
+            return Bodies.rewrite(
+                    definition,
+                    statements -> Rewriter.map(
+                            swaps.written(statements, user),
+                            statement -> duplicates.written(histories.written(own.written(statement), user), user)));
+        });
+    }
+}

@@ -1,0 +1,129 @@
+-- In the first build, on 2024-01-01, Src has (1,1), (2,2), (3,3). In the second, a day later, it has (1,1), (2,9), (4,4).
+-- A line that starts with an arrow gives an object's rows after both. They are model-labelled, from SQL Server's rules.
+CREATE TABLE Src (ID int, V int)
+GO
+-- System versioning, by MERGE, with hidden period columns
+CREATE TABLE Merged (
+    ID int PRIMARY KEY, V int,
+    Since datetime2(0) GENERATED ALWAYS AS ROW START HIDDEN, Until datetime2(0) GENERATED ALWAYS AS ROW END HIDDEN,
+    PERIOD FOR SYSTEM_TIME (Since, Until)) WITH (SYSTEM_VERSIONING = ON (HISTORY_TABLE = dbo.MergedPast))
+CREATE TABLE Compared (ID int, V int)
+GO
+CREATE PROCEDURE LoadMerged AS
+MERGE Merged t USING Src s ON s.ID = t.ID
+WHEN MATCHED AND s.V <> t.V THEN UPDATE SET V = s.V
+WHEN NOT MATCHED THEN INSERT VALUES (s.ID, s.V)
+WHEN NOT MATCHED BY SOURCE THEN DELETE;
+TRUNCATE TABLE Compared
+INSERT Compared SELECT * FROM Merged EXCEPT SELECT ID, V FROM Merged FOR SYSTEM_TIME AS OF '2024-01-01 12:00'
+GO
+--> Merged: 1,1,2024-01-01,9999-12-31 23:59:59 | 2,9,2024-01-02,9999-12-31 23:59:59 | 4,4,2024-01-02,9999-12-31 23:59:59
+--> MergedPast: 2,2,2024-01-01,2024-01-02 | 3,3,2024-01-01,2024-01-02
+--> Compared: 2,9 | 4,4
+
+-- System versioning, by single statements. An UPDATE that changes no value makes a version too.
+CREATE TABLE Stepped (
+    ID int PRIMARY KEY, V int,
+    Since datetime2 GENERATED ALWAYS AS ROW START, Until datetime2 GENERATED ALWAYS AS ROW END,
+    PERIOD FOR SYSTEM_TIME (Since, Until)) WITH (SYSTEM_VERSIONING = ON)
+GO
+CREATE PROCEDURE LoadStepped AS
+UPDATE t SET V = s.V FROM Stepped t JOIN Src s ON s.ID = t.ID WHERE s.ID = 1
+DELETE Stepped WHERE ID NOT IN (SELECT ID FROM Src)
+INSERT Stepped (ID, V) SELECT * FROM Src WHERE ID NOT IN (SELECT ID FROM Stepped)
+GO
+--> Stepped_History: 1,1,2024-01-01,2024-01-02 | 3,3,2024-01-01,2024-01-02
+
+-- Swaps
+CREATE TABLE Live (K int IDENTITY, ID int)
+CREATE TABLE Shadow (K int IDENTITY, ID int)
+CREATE TABLE Rebuilt (ID int, V int)
+CREATE TABLE Switched (V int)
+CREATE TABLE SwitchedIn (V int)
+CREATE TABLE shown.Moved (V int)
+CREATE TABLE hidden.Moved (V int)
+CREATE TABLE Latest (ID int, V int)
+CREATE TABLE LatestLanded (ID int, V int)
+INSERT LatestLanded VALUES (7, 7)
+GO
+CREATE PROCEDURE Swap AS
+TRUNCATE TABLE Shadow
+INSERT Shadow SELECT ID FROM Src ORDER BY ID DESC
+EXEC sp_rename 'dbo.Live', 'Between'
+EXEC sp_rename @newname = 'Live', @objname = 'dbo.Shadow'
+EXEC sp_rename 'dbo.Between', 'Shadow'
+
+SELECT * INTO RebuiltNew FROM Src
+DROP TABLE IF EXISTS RebuiltOld
+EXEC sp_rename 'Rebuilt', 'RebuiltOld'
+EXEC sp_rename 'RebuiltNew', 'Rebuilt'
+EXEC sp_rename 'Rebuilt.ix_new', 'ix', 'INDEX'
+
+INSERT SwitchedIn SELECT V FROM Src
+TRUNCATE TABLE Switched
+ALTER TABLE SwitchedIn SWITCH TO Switched
+
+DELETE hidden.Moved
+INSERT hidden.Moved SELECT MAX(V) FROM Src
+ALTER SCHEMA aside TRANSFER shown.Moved
+ALTER SCHEMA shown TRANSFER hidden.Moved
+ALTER SCHEMA hidden TRANSFER aside.Moved
+
+DECLARE @failed int
+EXEC @failed = sp_rename 'Latest', 'LatestOld'
+IF @failed <> 0 RETURN
+EXEC sp_rename 'LatestLanded', 'Latest'
+EXEC sp_rename 'LatestOld', 'LatestLanded'
+TRUNCATE TABLE LatestLanded
+GO
+--> Live: 1,4 | 2,2 | 3,1
+--> Shadow: 1,3 | 2,2 | 3,1
+--> Rebuilt: 1,1 | 2,9 | 4,4
+--> RebuiltOld: 1,1 | 2,2 | 3,3
+--> Switched: 1 | 4 | 9
+--> shown.Moved: 9
+--> Latest: 7,7
+
+-- IGNORE_DUP_KEY, on a key that is NULL in one row and is converted on its way in
+CREATE TABLE Halves (Half int, Origin char(1) DEFAULT 'x')
+CREATE UNIQUE INDEX once ON Halves (Half) WITH (IGNORE_DUP_KEY = ON)
+GO
+CREATE PROCEDURE LoadHalves AS INSERT Halves (Half) SELECT NULLIF(V, 1) / 2.0 FROM Src
+GO
+--> Halves: 1,x | 2,x | 4,x | \N,x
+
+-- Tables that a procedure makes when they are missing, or widens after making them
+CREATE PROCEDURE LoadOwn AS
+IF OBJECT_ID('dbo.Seeded') IS NULL BEGIN
+    CREATE TABLE Seeded (V int)
+    INSERT Seeded VALUES (0)
+END
+INSERT Seeded SELECT MAX(V) FROM Src
+
+IF EXISTS (SELECT * FROM sys.tables WHERE name = 'Grown') INSERT Grown SELECT ID FROM Src WHERE ID > (SELECT MAX(ID) FROM Grown)
+ELSE SELECT ID INTO Grown FROM Src
+
+DROP TABLE IF EXISTS Widened
+SELECT ID INTO Widened FROM Src
+ALTER TABLE Widened ALTER COLUMN ID bigint NOT NULL
+ALTER TABLE Widened ADD Twice int, Flag bit NOT NULL DEFAULT 1
+UPDATE Widened SET Twice = 2 * ID
+GO
+--> Seeded: 0 | 3 | 9
+--> Grown: 1 | 2 | 3 | 4
+--> Widened: 1,2,1 | 2,4,1 | 4,8,1
+
+-- Sequences, and a table of runs whose ids and GUIDs reach the rows
+CREATE SEQUENCE Keys AS int START WITH 10
+CREATE SEQUENCE RunIds AS int START WITH 1
+CREATE TABLE Runs (RunID int PRIMARY KEY, Name sysname, Tag uniqueidentifier, Who sysname DEFAULT SUSER_SNAME())
+CREATE TABLE Drawn (K int PRIMARY KEY, ID int, RunID int, Tag uniqueidentifier)
+GO
+CREATE PROCEDURE LoadDrawn AS
+DECLARE @run int = NEXT VALUE FOR RunIds, @tag uniqueidentifier = NEWID()
+INSERT Runs (RunID, Name, Tag) VALUES (@run, OBJECT_NAME(@@PROCID), @tag)
+INSERT Drawn SELECT NEXT VALUE FOR Keys OVER (ORDER BY ID DESC), ID, @run, @tag FROM Src WHERE ID NOT IN (SELECT ID FROM Drawn)
+GO
+CREATE VIEW DrawnBy AS SELECT d.K, d.ID, d.RunID, r.RunID AS ByTag, r.Name, r.Who FROM Drawn d JOIN Runs r ON r.Tag = d.Tag
+GO
+--> DrawnBy: 10,3,1,1,LoadDrawn,REHEARSAL | 11,2,1,1,LoadDrawn,REHEARSAL | 12,1,1,1,LoadDrawn,REHEARSAL | 13,4,2,2,LoadDrawn,REHEARSAL
