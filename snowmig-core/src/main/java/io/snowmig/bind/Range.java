@@ -45,8 +45,10 @@ record Range(String exposedName, @Nullable String schema, Alias alias, List<Mode
     Range nullable() {
         List<ModelColumn> widened = Rewriter.map(
                 columns,
-                column -> new ModelColumn(
-                        column.source(), column.target(), column.type().withNullable(true), column.caveats()));
+                column -> column.type().nullable()
+                        ? column
+                        : new ModelColumn(
+                                column.source(), column.target(), column.type().withNullable(true), column.caveats()));
         return new Range(exposedName, schema, alias, widened, hidden);
     }
 }

@@ -29,6 +29,7 @@ public final class EstateCatalog implements Catalog {
     EstateCatalog(CatalogBuilder built) {
         this.built = built;
         this.ordered = Stream.concat(built.objects.values().stream(), built.declaredTypes.values().stream())
+                .parallel()
                 .sorted(Comparator.comparing(Definition::name, Names.ORDER).thenComparing(Definition::kind))
                 .toList();
         List<String> user = built.definingDatabases.stream()

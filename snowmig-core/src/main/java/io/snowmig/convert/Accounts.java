@@ -18,6 +18,7 @@ import io.snowmig.result.Output;
 import io.snowmig.result.RuleUse;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,6 +69,9 @@ final class Accounts {
 
     /** What reads a table that was loaded without an argument cannot be verified either. */
     private void spreadMissingArguments(Set<ObjectName> objects) {
+        if (plan.loads().tables().isEmpty()) {
+            return;
+        }
         Map<ObjectName, List<ObjectName>> readers = new HashMap<>();
         objects.forEach(object -> reads(object)
                 .forEach(read ->
@@ -180,13 +184,10 @@ final class Accounts {
     }
 
     private List<Finding> notes(ObjectName object, List<Finding> own) {
-        return Stream.of(
-                        own,
-                        plan.loads().notes().getOrDefault(object, List.of()),
-                        assembly.advice(object).stream().toList())
-                .flatMap(List::stream)
-                .distinct()
-                .toList();
+        Set<Finding> notes = new LinkedHashSet<>(own);
+        notes.addAll(plan.loads().notes().getOrDefault(object, List.of()));
+        assembly.advice(object).ifPresent(notes::add);
+        return List.copyOf(notes);
     }
 
     private Landing landing(ObjectName object, Compiled compiled) {

@@ -7,9 +7,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -19,12 +21,11 @@ import org.jgrapht.Graphs;
 import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
 import org.jgrapht.graph.DefaultDirectedGraph;
 import org.jgrapht.graph.DefaultEdge;
-import org.jgrapht.graph.EdgeReversedGraph;
-import org.jgrapht.traverse.TopologicalOrderIterator;
 
-/** The order in which objects can be compiled. An edge leads from an object to one that it depends on. */
+/** The order in which objects can be compiled. */
 final class BuildOrder {
-    private final Graph<ObjectName, DefaultEdge> graph = new DefaultDirectedGraph<>(DefaultEdge.class);
+    private final Map<ObjectName, List<ObjectName>> needs = new LinkedHashMap<>();
+    private List<List<ObjectName>> waves;
     private final Map<ObjectName, List<ObjectName>> cycles = new HashMap<>();
 
     /**
@@ -37,20 +38,11 @@ final class BuildOrder {
             Collection<ObjectName> objects,
             Function<ObjectName, List<ObjectName>> dependencies,
             Predicate<ObjectName> standsAlone) {
-        for (ObjectName object : withDependencies(objects, dependencies)) {
-            graph.addVertex(object);
-            dependencies.apply(object).forEach(other -> Graphs.addEdgeWithVertices(graph, object, other));
-        }
-        List<Set<ObjectName>> knots = knots();
-        for (Set<ObjectName> knot : knots) {
-            knot.stream().filter(standsAlone).forEach(object -> cutLoose(object, knot));
-        }
-        for (Set<ObjectName> knot : knots.isEmpty() ? knots : knots()) {
-            List<ObjectName> cycle = cycleIn(knot);
-            for (ObjectName object : knot) {
-                cycles.put(object, cycle);
-                cutLoose(object, knot);
-            }
+        withDependencies(objects, dependencies).forEach(object -> needs.put(object, dependencies.apply(object)));
+        waves = untangled();
+        if (waves.stream().mapToInt(List::size).sum() < needs.size()) {
+            cutKnots(standsAlone);
+            waves = untangled();
         }
     }
 
@@ -59,32 +51,23 @@ final class BuildOrder {
         Set<ObjectName> found = new LinkedHashSet<>(objects);
         Deque<ObjectName> open = new ArrayDeque<>(found);
         while (!open.isEmpty()) {
-            dependencies.apply(open.remove()).stream().filter(found::add).forEach(open::add);
+            for (ObjectName other : dependencies.apply(open.remove())) {
+                if (found.add(other)) {
+                    open.add(other);
+                }
+            }
         }
         return found;
     }
 
     /** Each wave depends only on those before it. */
     List<List<ObjectName>> waves() {
-        List<List<ObjectName>> waves = new ArrayList<>();
-        Map<ObjectName, Integer> depths = new HashMap<>();
-        new TopologicalOrderIterator<>(new EdgeReversedGraph<>(graph)).forEachRemaining(object -> {
-            int depth = 0;
-            for (ObjectName dependency : dependencies(object)) {
-                depth = Math.max(depth, depths.getOrDefault(dependency, 0) + 1);
-            }
-            depths.put(object, depth);
-            if (depth == waves.size()) {
-                waves.add(new ArrayList<>());
-            }
-            waves.get(depth).add(object);
-        });
         return waves;
     }
 
     /** Those that come in earlier waves. */
     List<ObjectName> dependencies(ObjectName object) {
-        return Graphs.successorListOf(graph, object);
+        return Objects.requireNonNull(needs.get(object));
     }
 
     /** A cycle among the objects that this one both reads and is read by. */
@@ -92,8 +75,55 @@ final class BuildOrder {
         return Optional.ofNullable(cycles.get(object));
     }
 
+    /** The waves of all objects that no cycle holds up. */
+    private List<List<ObjectName>> untangled() {
+        final class Waiting {
+            final List<ObjectName> readers = new ArrayList<>();
+            int needed;
+        }
+        Map<ObjectName, Waiting> waiting = new HashMap<>(needs.size() * 2);
+        Function<ObjectName, Waiting> state = object -> waiting.computeIfAbsent(object, key -> new Waiting());
+        List<ObjectName> free = new ArrayList<>();
+        needs.forEach((object, others) -> {
+            state.apply(object).needed = others.size();
+            others.forEach(other -> state.apply(other).readers.add(object));
+            if (others.isEmpty()) {
+                free.add(object);
+            }
+        });
+        List<List<ObjectName>> found = new ArrayList<>();
+        for (List<ObjectName> wave = free; !wave.isEmpty(); ) {
+            found.add(wave);
+            List<ObjectName> next = new ArrayList<>();
+            for (ObjectName done : wave) {
+                for (ObjectName reader : state.apply(done).readers) {
+                    if (--state.apply(reader).needed == 0) {
+                        next.add(reader);
+                    }
+                }
+            }
+            wave = next;
+        }
+        return found;
+    }
+
+    private void cutKnots(Predicate<ObjectName> standsAlone) {
+        for (Set<ObjectName> knot : knots()) {
+            knot.stream().filter(standsAlone).forEach(object -> cutLoose(object, knot));
+        }
+        for (Set<ObjectName> knot : knots()) {
+            List<ObjectName> cycle = cycleIn(knot);
+            for (ObjectName object : knot) {
+                cycles.put(object, cycle);
+                cutLoose(object, knot);
+            }
+        }
+    }
+
     /** Sets of objects that all depend on each other. */
     private List<Set<ObjectName>> knots() {
+        Graph<ObjectName, DefaultEdge> graph = new DefaultDirectedGraph<>(DefaultEdge.class);
+        needs.forEach((object, others) -> others.forEach(other -> Graphs.addEdgeWithVertices(graph, object, other)));
         return new KosarajuStrongConnectivityInspector<>(graph)
                 .stronglyConnectedSets().stream()
                         .filter(set -> set.size() > 1
@@ -103,7 +133,11 @@ final class BuildOrder {
     }
 
     private void cutLoose(ObjectName object, Set<ObjectName> knot) {
-        dependencies(object).stream().filter(knot::contains).forEach(other -> graph.removeEdge(object, other));
+        needs.put(
+                object,
+                dependencies(object).stream()
+                        .filter(other -> !knot.contains(other))
+                        .toList());
     }
 
     /** Any walk inside a knot comes back on itself. */

@@ -43,7 +43,7 @@ public final class ModelPrinter {
         }
         String body = Jinja.template(new QueryPrinter(comments, macros).model(query));
         parts.add(body + "\n" + comments.rest());
-        return new Printed(parts.toString(), Collections.unmodifiableSet(macros));
+        return new Printed(parts.toString(), macros.isEmpty() ? Set.of() : Collections.unmodifiableSet(macros));
     }
 
     private static String declaration(Argument argument, Set<String> macros) {

@@ -2,8 +2,10 @@ package io.snowmig.result;
 
 import io.snowmig.diagnostic.Span;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -27,17 +29,19 @@ public record Listing(String name, String file, int line, String text, List<Mark
     /** A rule that fired elsewhere, as in a procedure that was called, has no mark. Reports get passed on, so passwords are masked. */
     @SuppressWarnings("ReferenceEquality") // Pieces of one file share its path, and not its offsets.
     public static Listing of(String name, Span definition, List<RuleUse> uses) {
-        List<Mark> marks = uses.stream()
-                .flatMap(use -> use.places().stream()
-                        .filter(place -> place.isKnown()
-                                && place.file() == definition.file()
-                                && place.start() >= definition.start()
-                                && place.end() <= definition.end())
-                        .map(place -> new Mark(
-                                use.id(), place.start() - definition.start(), place.end() - definition.start())))
-                .distinct()
-                .toList();
-        return new Listing(name, definition.file().path(), definition.line(), masked(definition.text()), marks);
+        Set<Mark> marks = new LinkedHashSet<>();
+        for (RuleUse use : uses) {
+            for (Span place : use.places()) {
+                if (place.isKnown()
+                        && place.file() == definition.file()
+                        && place.start() >= definition.start()
+                        && place.end() <= definition.end()) {
+                    marks.add(new Mark(use.id(), place.start() - definition.start(), place.end() - definition.start()));
+                }
+            }
+        }
+        return new Listing(
+                name, definition.file().path(), definition.line(), masked(definition.text()), List.copyOf(marks));
     }
 
     /** The text, as long as it was, with stars for what looks like a password. */
