@@ -1,6 +1,7 @@
 package io.snowmig.replatform;
 
 import io.snowmig.diagnostic.SnowmigException;
+import io.snowmig.read.Workers;
 import io.snowmig.replatform.check.Checks;
 import io.snowmig.replatform.check.Fault;
 import io.snowmig.replatform.check.Issue;
@@ -54,12 +55,32 @@ public final class Replatform {
     }
 
     public void scan() {
+        onDeepStack(this::scanSource);
+    }
+
+    public void fix() {
+        onDeepStack(this::fixCopy);
+    }
+
+    public void deploy() {
+        onDeepStack(this::deployCopy);
+    }
+
+    /** Chains of models, tasks and calls are followed by recursion. */
+    private static void onDeepStack(Runnable goal) {
+        Workers.run(() -> {
+            goal.run();
+            return goal;
+        });
+    }
+
+    private void scanSource() {
         forget(INVENTORY);
         Optional<Severity> failOn = invocation.failOn();
         EtlFolder folder = read(root(invocation.source()), Option.SOURCE);
         Inventory inventory = Inventory.of(folder, issues(Checks.of(folder)));
         ResultFiles.writeJson(invocation.result(INVENTORY), inventory);
-        reports.scanned(inventory);
+        new ScanReport(reports).scanned(inventory);
         long fixable = inventory.issues().stream().filter(Issue::fixable).count();
         judge(
                 inventory.issues(),
@@ -68,7 +89,7 @@ public final class Replatform {
                 fixable == 0 ? "" : " replatform-fix repairs " + fixable + " of them.");
     }
 
-    public void fix() {
+    private void fixCopy() {
         forget(FIXES, PATCH);
         Optional<Severity> failOn = invocation.failOn();
         Choice choice = Choice.of(invocation.list(Option.FIX, "[,;\\s]"), invocation.list(Option.SKIP_FIX, "[,;\\s]"));
@@ -85,7 +106,7 @@ public final class Replatform {
         Fixes fixes = Fixes.of(repair, Checks.of(copy), choice, handEdited);
         ResultFiles.writeJson(invocation.result(FIXES), fixes);
         ResultFiles.writeJson(invocation.result(INVENTORY), Inventory.of(copy, fixes.remaining()));
-        reports.fixed(fixes, patch);
+        new ScanReport(reports).fixed(fixes, patch);
         judge(
                 fixes.remaining(),
                 failOn,
@@ -120,7 +141,7 @@ public final class Replatform {
     }
 
     @SuppressWarnings("try") // The lock is only held.
-    public void deploy() {
+    private void deployCopy() {
         try (Run lock = Run.lock(invocation.workspace())) {
             forget(DEPLOYMENT, SCRIPT);
             Wishes wishes = invocation.wishes();
@@ -144,7 +165,7 @@ public final class Replatform {
                 ResultFiles.writeText(invocation.result(MONITOR), plan.monitor());
             }
             if (!rehearse) {
-                reports.announce(
+                new DeployReport(reports).announce(
                         deployment,
                         plan.destination() + ", through the connection "
                                 + wishes.connection().orElse("that is the CLI's default"));
@@ -161,7 +182,7 @@ public final class Replatform {
                     deployment = write(progress.run(site, invocation.log()));
                 }
             }
-            reports.deployed(deployment);
+            new DeployReport(reports).deployed(deployment);
             requireNoFailure(deployment, rehearse);
         }
     }
@@ -172,7 +193,7 @@ public final class Replatform {
                 .filter(issue -> issue.severity() == Severity.ERROR)
                 .toList();
         if (!errors.isEmpty()) {
-            reports.deployed(write(Deployment.blocked(errors)));
+            new DeployReport(reports).deployed(write(Deployment.blocked(errors)));
             judge(
                     errors,
                     Optional.of(Severity.ERROR),

@@ -57,6 +57,9 @@ public abstract class BaseMojo extends AbstractMojo {
         } catch (SnowmigException e) {
             // Maven would append the message of each cause.
             throw new MojoFailureException(e.getMessage(), getLog().isDebugEnabled() ? e : null);
+        } catch (OutOfMemoryError e) {
+            throw new MojoFailureException(
+                    "Maven ran out of memory. Give it more, as with MAVEN_OPTS=-Xmx4g, and run the goal again.");
         }
     }
 

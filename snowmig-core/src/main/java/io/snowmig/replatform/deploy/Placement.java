@@ -12,10 +12,12 @@ import io.snowmig.warehouse.RelationName;
 import io.snowmig.yaml.Yaml;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Where each table of a folder is, or will be. A place that only Jinja knows is empty. */
@@ -26,6 +28,8 @@ final class Placement {
 
     private final String database;
     private final String schema;
+    /** A project that defines generate_schema_name does so to get its custom schemas as they are written. */
+    private final Set<DataFlow> withBareSchemas;
 
     /** Only a rehearsal may lack a database and a schema, and then takes those that the fix wrote into the profiles. */
     Placement(EtlFolder folder) {
@@ -42,6 +46,11 @@ final class Placement {
                         .findFirst());
         database = value.apply(Field.DATABASE).orElse(Rehearsal.DATABASE);
         schema = value.apply(Field.SCHEMA).orElse("PUBLIC");
+        withBareSchemas = folder.projects().stream()
+                .filter(project -> project.sqlFiles().stream()
+                        .flatMap(file -> file.template().blocks("macro").stream())
+                        .anyMatch(macro -> macro.defines().equals("generate_schema_name")))
+                .collect(Collectors.toSet());
     }
 
     String database() {
@@ -89,10 +98,7 @@ final class Placement {
     }
 
     Optional<RelationName> of(DataFlow project, Built built) {
-        // A project that defines this macro does so to get its custom schemas as they are written.
-        boolean bare = project.sqlFiles().stream()
-                .flatMap(file -> file.template().blocks("macro").stream())
-                .anyMatch(macro -> macro.defines().equals("generate_schema_name"));
+        boolean bare = withBareSchemas.contains(project);
         String custom = built.schema().isEmpty()
                 ? "{{ target.schema }}"
                 : (bare ? "" : "{{ target.schema }}_") + built.schema();
