@@ -10,6 +10,8 @@ import java.util.Objects;
 
 /** The operators that dumps hold, where their result is exact. */
 final class Arithmetic {
+    private static final int LONGEST_TEXT = 16_000_000;
+
     private static final int LONGEST_BYTES = 8000;
 
     private Arithmetic() {}
@@ -67,6 +69,7 @@ final class Arithmetic {
 
     /** Text that is put together from parts, none of them {@code max}, is cut at 8,000 bytes. */
     static Constant joined(String text, SqlType type, boolean unlimited) {
+        requireHeld(text.length());
         if (unlimited) {
             return new Constant(text, Constant.unlimited(type));
         }
@@ -85,5 +88,12 @@ final class Arithmetic {
             case MULTIPLY -> one.multiply(other);
             default -> throw new Unknown("the operator " + operator.symbol() + " is not evaluated for these values");
         };
+    }
+
+    /** A text that doubles from line to line would fill the heap. */
+    static void requireHeld(long length) {
+        if (length > LONGEST_TEXT) {
+            throw new Unknown("it builds a text of more than 16 million characters");
+        }
     }
 }

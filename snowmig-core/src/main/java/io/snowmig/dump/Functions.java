@@ -113,9 +113,12 @@ final class Functions {
             ascii(text + sought);
         }
         int flags = Pattern.LITERAL | (collation.ignoresCase() ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0);
-        String result = sought.isEmpty()
-                ? text
-                : Pattern.compile(sought, flags).matcher(text).replaceAll(Matcher.quoteReplacement(replacement));
+        Matcher matches = Pattern.compile(sought, flags).matcher(text);
+        String result = text;
+        if (!sought.isEmpty()) {
+            Arithmetic.requireHeld(matches.results().count() * replacement.length());
+            result = matches.replaceAll(Matcher.quoteReplacement(replacement));
+        }
         return Arithmetic.joined(result, type, arguments.get(0).type().isMax());
     }
 

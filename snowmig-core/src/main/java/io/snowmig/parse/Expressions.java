@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * opens; T-SQL's rule that neither stands for the other is checked on the result.
  */
 final class Expressions {
+    private static final int MOST_OPERATORS = 10_000;
     private static final int LOOSEST = 1;
     private static final int ADDITIVE = 4;
     private static final int MULTIPLICATIVE = 5;
@@ -197,7 +198,9 @@ final class Expressions {
     private Expr arithmetic(int loosest) {
         int start = in.start();
         Expr left = signed();
+        int operators = 0;
         for (int level = precedence(); level >= loosest; level = precedence()) {
+            in.requireAtMost(MOST_OPERATORS, ++operators, "operators in a row");
             String symbol = in.next().key();
             asValue(left);
             Expr right = asValue(arithmetic(level + 1));

@@ -26,7 +26,7 @@ final class Flow {
     }
 
     Statement topLevel() {
-        return grammar.modules.atModule() ? grammar.modules.module() : statement();
+        return grammar.modules.atModule() ? in.limited(grammar.modules::module) : statement();
     }
 
     Statement statement() {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The structure of a FROM clause: joins, parentheses, PIVOT and UNPIVOT. */
 final class Relations {
+    private static final int MOST_JOINS = 1000;
+
     /** What parentheses turned out to hold, which cannot be told from how they open. */
     private sealed interface Group {}
 
@@ -36,7 +38,8 @@ final class Relations {
         }
         int start = in.start();
         Relation left = joined();
-        while (in.accept(",")) {
+        for (int joins = 1; in.accept(","); joins++) {
+            in.requireAtMost(MOST_JOINS, joins, "joins in one FROM");
             Relation right = joined();
             left = new Relation.Join(Relation.JoinKind.CROSS, left, right, null, in.since(start));
         }
@@ -52,7 +55,9 @@ final class Relations {
     private Relation joins(Relation first, int start) {
         in.descend();
         Relation left = first;
+        int joins = 0;
         for (Relation longer = join(left, start); longer != null; longer = join(left, start)) {
+            in.requireAtMost(MOST_JOINS, ++joins, "joins in one FROM");
             left = longer;
         }
         in.ascend();

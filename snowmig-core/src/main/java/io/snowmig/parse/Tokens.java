@@ -15,6 +15,7 @@ import io.snowmig.tree.Syntax;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -23,6 +24,7 @@ final class Tokens {
     /** No construct takes more than four of these for one level of nesting. */
     private static final int DEEPEST_RECURSION = 2500;
 
+    private static final int LONGEST_DEFINITION = 4_000_000;
     private static final int LONGEST_QUOTATION = 40;
 
     private final SourceFile file;
@@ -35,6 +37,7 @@ final class Tokens {
     private Token current;
     private int previousEnd;
     private int depth;
+    private long lastOffset = Long.MAX_VALUE;
     private boolean quotedIdentifier;
 
     Tokens(Span text, Dialect dialect, boolean quotedIdentifier, Consumer<Comment> comments) {
@@ -93,6 +96,9 @@ final class Tokens {
             throw expected("the rest of the statement");
         }
         previousEnd = taken.end();
+        if (previousEnd > lastOffset) {
+            throw new Refusal(here(), Code.LIMIT_EXCEEDED, "The definition has more than 4 million characters.");
+        }
         if (ahead.isEmpty()) {
             current = lexer.next();
         } else {
@@ -365,6 +371,24 @@ final class Tokens {
     /** For valid text that the tree has no node for. */
     Refusal unsupported(String what) {
         return new Refusal(here(), Code.UNSUPPORTED_QUERY, what + " has no exact translation.");
+    }
+
+    /** Reads a view or a routine, whose size is limited. That of a script's rows is not. */
+    <T> T limited(Supplier<T> definition) {
+        lastOffset = (long) start() + LONGEST_DEFINITION;
+        try {
+            return definition.get();
+        } finally {
+            lastOffset = Long.MAX_VALUE;
+        }
+    }
+
+    /** Each link of a chain makes the tree one level deeper. */
+    void requireAtMost(int most, int count, String links) {
+        if (count > most && (!tsql || lastOffset < Long.MAX_VALUE)) {
+            throw new Refusal(
+                    here(), Code.LIMIT_EXCEEDED, String.format(Locale.ROOT, "It has more than %,d %s.", most, links));
+        }
     }
 
     void descend() {

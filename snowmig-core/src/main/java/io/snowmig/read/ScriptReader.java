@@ -2,6 +2,7 @@ package io.snowmig.read;
 
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
+import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.parse.Batch;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptReader {
     private static final int MOST_REPEATS = 100_000;
     private static final int DEEPEST_EXEC = 32;
+    private static final int MOST_INCLUDES = 100_000;
     private static final Pattern DEFINES = Pattern.compile(
             "\\b(CREATE|ALTER)\\s+(TABLE|VIEW|PROC|PROCEDURE|FUNCTION|TRIGGER)\\b(?!.*\\bDROP\\s+CONSTRAINT\\b)|\\b(INSERT|MERGE)\\b",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
@@ -50,6 +52,7 @@ public final class ScriptReader {
     private boolean quotedIdentifier = true;
     private int batchNumber;
     private int execDepth;
+    private int includes;
 
     private ScriptReader(SourceTree tree, Script first, Consumer<Step> listener) {
         this.tree = tree;
@@ -189,6 +192,9 @@ public final class ScriptReader {
             findings.add(Finding.at(span, Code.MISSING_FILE, "The included file " + path + " is missing."));
         } else if (open.stream().anyMatch(reading -> reading.path().equals(script.path()))) {
             findings.add(Finding.at(span, Code.SYNTAX_ERROR, script.name() + " includes itself."));
+        } else if (++includes > MOST_INCLUDES) {
+            throw new SnowmigException(first.name() + " includes files more than 100,000 times. Include each file once,"
+                    + " or leave the script out with snowmig.excludes.");
         } else if (!tree.isExcluded(script)) {
             included.add(script.path());
             readFile(script, place.branches());

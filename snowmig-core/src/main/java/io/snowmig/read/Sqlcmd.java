@@ -1,5 +1,6 @@
 package io.snowmig.read;
 
+import io.snowmig.diagnostic.SnowmigException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,6 +17,7 @@ final class Sqlcmd {
     /** SSDT's name for the database that is being built. Left undefined, it still means the file's own. */
     static final String OWN_DATABASE = "DatabaseName";
 
+    private static final int LONGEST_VALUE = 1_000_000;
     private static final Pattern COMMAND = Pattern.compile(
             "\\s*(?::(setvar|r|on\\s+error|connect|out|error|perftrace|reset|exit|quit|xml|list|listvar|ed|help|serverlist)\\b|:?(!!))(.*)",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
@@ -53,6 +55,10 @@ final class Sqlcmd {
         } else if (command.group(1).equalsIgnoreCase("setvar") && arguments.size() == 1) {
             variables.remove(arguments.get(0));
         } else if (command.group(1).equalsIgnoreCase("setvar") && arguments.size() > 1) {
+            if (arguments.get(1).length() > LONGEST_VALUE) {
+                throw new SnowmigException("A :setvar gives " + arguments.get(0) + " more than a million characters."
+                        + " Shorten it, or leave its script out with snowmig.excludes.");
+            }
             variables.put(
                     arguments.get(0), arguments.get(1).replaceAll("^\"|\"$", "").replace("\"\"", "\""));
         }

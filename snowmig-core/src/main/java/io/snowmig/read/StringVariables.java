@@ -12,6 +12,8 @@ import java.util.TreeMap;
 
 /** Keeps the strings in a script's variables, which a later EXEC may run. */
 final class StringVariables {
+    private static final int LONGEST = 16_000_000;
+
     private final Map<String, DynamicText> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     DynamicText text(Expr expr) {
@@ -25,11 +27,15 @@ final class StringVariables {
         if (expr.form() instanceof Form.Binary sum && sum.operator() == Operator.ADD) {
             DynamicText left = text(sum.left());
             DynamicText right = text(sum.right());
+            if (left.text().length() + right.text().length() > LONGEST) {
+                return left.uncertain();
+            }
             return new DynamicText(left.text() + right.text(), left.complete() && right.complete(), left.span());
         }
         StringBuilder parts = new StringBuilder(" ");
         for (Expr child : Trees.children(expr)) {
-            parts.append(text(child).text()).append(' ');
+            String part = text(child).text();
+            parts.append(parts.length() + part.length() > LONGEST ? "" : part).append(' ');
         }
         return new DynamicText(parts.toString(), false, expr.span());
     }

@@ -123,15 +123,16 @@ record DeployReport(Reports out) {
         return switch (deployment.status()) {
             case PLANNED ->
                 Reports.banner(Page.Tone.CALM, "PLANNED: nothing was started. To deploy, add -Dsnowmig.approve=true.");
-            case BLOCKED -> Reports.banner(Page.Tone.BAD, "BLOCKED: the folder has " + Reports.count(deployment.issues()));
+            case BLOCKED ->
+                Reports.banner(Page.Tone.BAD, "BLOCKED: the folder has " + Reports.count(deployment.issues()));
             case FAILED -> Reports.banner(Page.Tone.BAD, "FAILED: a step failed, and those after it are pending.");
             case DEPLOYED ->
                 Reports.banner(
                         proven ? Page.Tone.GOOD : Page.Tone.DOUBT,
                         "DEPLOYED." + doubt
                                 + " A root task that was deployed or run is suspended, unless snowmig.schedule names its package.");
-            case REHEARSED -> Reports.banner(Page.Tone.CALM, "REHEARSED on a local emulator, not on Snowflake." + doubt);
+            case REHEARSED ->
+                Reports.banner(Page.Tone.CALM, "REHEARSED on a local emulator, not on Snowflake." + doubt);
         };
     }
-
 }

@@ -165,10 +165,11 @@ public final class Replatform {
                 ResultFiles.writeText(invocation.result(MONITOR), plan.monitor());
             }
             if (!rehearse) {
-                new DeployReport(reports).announce(
-                        deployment,
-                        plan.destination() + ", through the connection "
-                                + wishes.connection().orElse("that is the CLI's default"));
+                new DeployReport(reports)
+                        .announce(
+                                deployment,
+                                plan.destination() + ", through the connection "
+                                        + wishes.connection().orElse("that is the CLI's default"));
             }
             if (rehearse || approved || invocation.terminal().confirms("deploy to " + plan.destination())) {
                 try (Site site = rehearse

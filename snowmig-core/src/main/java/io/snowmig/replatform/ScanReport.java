@@ -81,7 +81,9 @@ record ScanReport(Reports out) {
                 banner(
                         fixes.remaining(),
                         fixes.fixed().size() + " fixed. The copy in "
-                                + out.invocation().workspace().show(out.invocation().project()) + " has "
+                                + out.invocation()
+                                        .workspace()
+                                        .show(out.invocation().project()) + " has "
                                 + Reports.count(fixes.remaining())),
                 List.of(
                         Reports.fact("Found", fixes.found()),
@@ -106,5 +108,4 @@ record ScanReport(Reports out) {
                 },
                 headline);
     }
-
 }

@@ -1,6 +1,7 @@
 package io.snowmig.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.snowmig.bind.Options;
 import io.snowmig.catalog.Catalog;
@@ -8,15 +9,19 @@ import io.snowmig.convert.ConvertSettings;
 import io.snowmig.convert.Converter;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Log;
+import io.snowmig.dump.DumpRows;
 import io.snowmig.inventory.Estate;
 import io.snowmig.result.ConvertedObject;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What real estates hold converts, and what would grow without end is refused. */
 class LimitsTest {
@@ -38,6 +43,10 @@ class LimitsTest {
                 view("SELECT " + "(".repeat(100_000) + "i" + ")".repeat(100_000) + " AS x FROM t"),
                 view("SELECT " + "STUFF(".repeat(40) + "s" + ", i, 1, s)".repeat(40) + " AS x FROM t"),
                 view("SELECT " + throughText(12) + " AS x FROM t"),
+                view("SELECT " + many(10_002, "i", " + ") + " AS x FROM t"),
+                view("SELECT 1 AS x FROM " + many(1002, "t a%d", " CROSS JOIN ")),
+                view("SELECT 1 AS x FROM " + many(1002, "t a%d", ", ")),
+                view("SELECT i FROM t /*" + " ".repeat(4_000_000) + "*/ WHERE i = 1"),
                 "CREATE FUNCTION f0 (@x int) RETURNS int AS BEGIN RETURN @x END\nGO\n"
                         + many(
                                 14,
@@ -63,6 +72,23 @@ class LimitsTest {
     void isRefused(String script) {
         Finding finding = convert(script).findings().get(0);
         assertThat(finding.code() + " " + finding.message()).contains("LIMIT_EXCEEDED");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SET @s = @s + @s ", "SET @s = REPLACE(@s, 'a', @s) "})
+    void textThatDoublesInAScriptIsUnknown(String doubling) {
+        Estate estate = Estate.parse(
+                TABLE + "DECLARE @s varchar(max) = 'aa' " + doubling.repeat(40) + "INSERT t (s) VALUES (LTRIM(@s))");
+
+        try (DumpRows rows = DumpRows.open(estate, scratch, LocalDateTime.of(2024, 1, 1, 0, 0))) {
+            assertThat(rows.problem(estate.catalog().objects().get(0).name())).isPresent();
+        }
+    }
+
+    @Test
+    void aSqlcmdVariableThatDoublesIsAnError() {
+        assertThatThrownBy(() -> Estate.parse(":setvar a x\n" + ":setvar a $(a)$(a)\n".repeat(40)))
+                .hasMessageContaining("more than a million characters");
     }
 
     private static ConvertedObject convert(String script) {
