@@ -46,6 +46,16 @@ public final class TextCasts {
         if (from == to && (from.isOpaque() || from == TypeKind.UNIQUEIDENTIFIER)) {
             return cast.operand();
         }
+        if (from == TypeKind.SQL_VARIANT && to.isInteger()) {
+            // Its text does not tell its type, which decides how a fraction is lost. So only whole numbers are read, by
+            // TRY_CAST too.
+            Expr text = cast.operand().typed(SqlType.sized(TypeKind.NVARCHAR, SqlType.MAX));
+            return TextToNumber.translate(
+                    new Casting(text, cast.to(), null, false, cast.stated(), cast.span(), cast.context()));
+        }
+        if (to == TypeKind.SQL_VARIANT && (from.isText() || from.isInteger())) {
+            return from.isText() ? cast.operand() : cast.idiom("$1::varchar");
+        }
         if (from.isOpaque() || to.isOpaque()) {
             throw cast.refuse();
         }

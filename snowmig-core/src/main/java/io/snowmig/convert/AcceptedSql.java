@@ -10,6 +10,8 @@ import io.snowmig.diagnostic.Log;
 import io.snowmig.load.AdaptedCatalog;
 import io.snowmig.load.Bodies;
 import io.snowmig.lower.DynamicSql;
+import io.snowmig.lower.DynamicUpkeep;
+import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Statement;
@@ -36,7 +38,8 @@ final class AcceptedSql {
         this.catalog = catalog;
     }
 
-    static Catalog in(Catalog catalog, ConvertSettings settings) {
+    static Catalog in(Catalog source, ConvertSettings settings) {
+        Catalog catalog = withoutUpkeep(source);
         Set<ObjectName> accepted = new HashSet<>();
         for (String item : settings.procedures().acceptDynamicSql()) {
             if (!item.equalsIgnoreCase("false")) {
@@ -61,6 +64,28 @@ final class AcceptedSql {
             uses.put(name, found.dependencies(procedure));
         }
         return new AdaptedCatalog(catalog, definition -> changed.getOrDefault(definition.name(), definition), uses);
+    }
+
+    /** Dynamic SQL that changes no rows needs no acceptance. */
+    private static Catalog withoutUpkeep(Catalog catalog) {
+        Map<ObjectName, Definition> changed = new HashMap<>();
+        for (Definition definition : catalog.objects()) {
+            if (definition instanceof Definition.Module module && module.syntax() instanceof Ddl.Procedure syntax) {
+                Statements.walk(syntax, statement -> {
+                    if (DynamicUpkeep.runsText(statement)) {
+                        changed.computeIfAbsent(
+                                module.name(), name -> Bodies.rewrite(module, new DynamicUpkeep(syntax)::leftOut));
+                    }
+                });
+            }
+        }
+        return changed.isEmpty()
+                ? catalog
+                : new AdaptedCatalog(
+                        catalog,
+                        definition -> definition.kind() == ObjectKind.PROCEDURE
+                                ? changed.getOrDefault(definition.name(), definition)
+                                : definition);
     }
 
     /** A caller's arguments may decide the text, so each procedure that leads to some is walked. */

@@ -65,6 +65,10 @@ public final class Failures {
                 .at(divisor.span());
     }
 
+    public static boolean isFitted(Expr value) {
+        return value.form() instanceof Form.Call call && call.name().equals(FITTED);
+    }
+
     public static boolean isDivisor(Expr value) {
         return value.form() instanceof Form.Call call && call.name().equals(DIVISOR);
     }
@@ -86,8 +90,7 @@ public final class Failures {
                                     && part.constant() == null
                                     && Trees.children(part).isEmpty());
         }
-        return value.form() instanceof Form.Call call
-                && (call.name().equals(FITTED) || call.name().equals(DIVISOR));
+        return isFitted(value) || isDivisor(value);
     }
 
     /** Whether it converts text to a type that only some texts spell. */

@@ -24,11 +24,12 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A loop that deletes or updates so many rows at a time until none is left. It is one write with no limit. */
+/** A loop that deletes, updates or inserts so many rows at a time until none is left. It is one write with no limit. */
 record Batches(Interpreter routine, Loop loop) {
-    static final Rule RULE = Rule.syntax(
-            "batched-write", "A DELETE or UPDATE that a loop repeats in batches is made once, for all the rows.");
+    static final Rule RULE =
+            Rule.syntax("batched-write", "A write that a loop repeats in batches is made once, for all the rows.");
 
     /** Returns false, having done nothing, if the loop is of another kind. */
     boolean run() {
@@ -39,12 +40,15 @@ record Batches(Interpreter routine, Loop loop) {
             return false;
         }
         Statement write = writes.get(0);
-        Select.Top top = write instanceof Dml.Delete delete ? delete.top() : ((Dml.Update) write).top();
+        Select.Top top = top(write);
+        MissingRows missing = write instanceof Dml.Insert insert ? MissingRows.of(insert, routine) : null;
         Expr limit = routine.variables.get(Implicit.ROW_LIMIT);
-        boolean limited =
-                top != null ? !top.percent() : !(limit.constant() instanceof BigDecimal none && none.signum() == 0);
+        boolean limited = top != null
+                ? !top.percent() && !top.withTies()
+                : !(limit.constant() instanceof BigDecimal none && none.signum() == 0);
         Set<String> assigned = Footprint.of(loop.whole(), routine).variables();
         if (!limited
+                || (write instanceof Dml.Insert && missing == null)
                 || assigned.stream().anyMatch(variable -> Footprint.reads(write, variable))
                 || (write instanceof Dml.Update update && !isRepeatable(update, rows))) {
             return false;
@@ -74,6 +78,8 @@ record Batches(Interpreter routine, Loop loop) {
             routine.run(loop.tail());
             writeAll(
                     write,
+                    missing,
+                    size,
                     Logic.and(
                             awaited ? Exprs.TRUE : loop.condition(routine),
                             Constants.fold(Exprs.compare(size, Operator.GREATER, Exprs.integer(0)))));
@@ -103,13 +109,16 @@ record Batches(Interpreter routine, Loop loop) {
                 loop.span(), Code.UNSUPPORTED_STATEMENT, "A value depends on how the batches of this loop fall.");
     }
 
-    private void writeAll(Statement write, Expr entered) {
+    private void writeAll(Statement write, @Nullable MissingRows missing, Expr size, Expr entered) {
         Interpreter.Path before = routine.here();
         routine.narrow(entered, loop.span());
         routine.variables.set(Implicit.ROW_LIMIT, Exprs.integer(0));
+        if (missing != null) {
+            missing.requireDistinct(size);
+        }
         Table table = routine.tables.table(Targets.of(write).get(0), routine.module.name());
         int earlier = table == null ? 0 : table.timesNamed();
-        routine.run(unlimited(write));
+        routine.run(missing != null ? missing.unlimited() : unlimited(write));
         if (table != null && table.timesNamed() > earlier + 1) {
             throw new Refusal(
                     write.span(),
@@ -140,9 +149,22 @@ record Batches(Interpreter routine, Loop loop) {
     }
 
     private boolean writes(Statement statement) {
-        return Footprint.of(statement, routine).tables().stream()
-                        .anyMatch(table -> !routine.tables.ignoresWrites(table, routine.module.name()))
+        return Footprint.of(statement, routine).writesRows()
                 || Loop.contains(statement, part -> part instanceof Dml.SelectRows);
+    }
+
+    /** The TOP that limits a write. */
+    static Select.@Nullable Top top(Statement write) {
+        if (write instanceof Dml.Insert insert) {
+            return insert.top() == null
+                            && insert.query() != null
+                            && insert.query().body() instanceof Select select
+                    ? select.top()
+                    : insert.top();
+        }
+        return write instanceof Dml.Delete delete
+                ? delete.top()
+                : write instanceof Dml.Update update ? update.top() : null;
     }
 
     private static Statement unlimited(Statement write) {

@@ -37,7 +37,7 @@ final class Checkpoint {
     }
 
     private int errors() {
-        return routine.run.checks.failures().size() + (routine.run.caught == null ? 0 : routine.run.caught.size());
+        return routine.run.checks.failures().size() + routine.run.errorsCaught();
     }
 
     private void keep(List<?> growing) {

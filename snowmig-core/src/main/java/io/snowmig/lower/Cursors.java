@@ -27,6 +27,7 @@ import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
+import io.snowmig.type.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -55,9 +56,17 @@ final class Cursors {
     /**
      * @param query its rows, before they were numbered
      * @param key the columns by which WHERE CURRENT OF finds a row; they are fetched after the others
+     * @param distinct the places of columns in which its rows are known to differ, unless one is NULL
      * @param live whether it shows the changes that are made while it is open
      */
-    record Opened(String name, PassRows rows, Query query, boolean live, Alias since, List<String> key) {}
+    record Opened(
+            String name,
+            PassRows rows,
+            Query query,
+            boolean live,
+            Alias since,
+            List<String> key,
+            List<Integer> distinct) {}
 
     /** @param values of the row's columns as the variables took them, and last of the status */
     record Fetched(Opened cursor, Expr position, List<Expr> values) {}
@@ -116,6 +125,21 @@ final class Cursors {
                 (rows, name) -> new RowOrders(routine.site()).firstOfEach(rows, key, name));
     }
 
+    /** Opens another cursor, over some of the rows of one that is open. */
+    void openPart(Opened whole, String part, Query rows, List<Integer> distinct, Span span) {
+        String words = Naming.unquoted(part);
+        opened.add(new Opened(
+                Frame.key(part),
+                numbered(words, routine.binder.context().newAlias(words), rows, routine.binder),
+                rows,
+                whole.live(),
+                whole.since(),
+                List.of(),
+                distinct));
+        routine.variables.declare(rows(part), SqlType.INT, Exprs.integer(opened.size()));
+        routine.variables.declare(position(part), SqlType.INT, Exprs.integer(0));
+    }
+
     private void open(Declared cursor, boolean live, BiFunction<Query, String, Query> choice) {
         Span span = cursor.syntax().span();
         String name = Frame.key(cursor.syntax().cursor());
@@ -142,7 +166,8 @@ final class Cursors {
                 query,
                 live,
                 since,
-                List.copyOf(key.keySet())));
+                List.copyOf(key.keySet()),
+                List.of()));
         routine.assign(rows(name), Exprs.integer(opened.size()), span);
         routine.assign(position(name), Exprs.integer(0), span);
         context.fire(RULE);

@@ -187,7 +187,7 @@ public final class DynamicSql {
         return new Refusal(dynamic.span(), Code.DYNAMIC_SQL, "It runs SQL that is put together at run time." + cure);
     }
 
-    private static Expr text(Statement dynamic) {
+    static Expr text(Statement dynamic) {
         if (dynamic instanceof Statement.ExecuteText text) {
             return text.text();
         }

@@ -7,6 +7,7 @@ import io.snowmig.lower.table.Shape;
 import io.snowmig.lower.table.Table;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.write.Effect;
+import io.snowmig.lower.write.Reseeds;
 import io.snowmig.lower.write.Targets;
 import io.snowmig.lower.write.Writes;
 import io.snowmig.tree.Ddl;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 record Effects(Interpreter routine) {
     /** Statements that change no rows, by their verb. */
     private static final Set<String> UPKEEP = Set.of(
+            DynamicUpkeep.VERB,
             "PRINT",
             "WAITFOR",
             "CHECKPOINT",
@@ -162,6 +164,10 @@ record Effects(Interpreter routine) {
                             statement.span(),
                             Code.UNSUPPORTED_STATEMENT,
                             "Writes to " + table + " are not converted."));
+        } else if (UpdatedVariables.assigns(statement)) {
+            new UpdatedVariables(routine, (Dml.Update) statement).run();
+        } else if (!Reseeds.table(statement).isEmpty()) {
+            new Reseeds(routine.site()).run(statement);
         } else if (statement instanceof Dml write) {
             apply(new Writes(routine.site()).run(routine.cursors.positioned(write)), write.span());
         } else if (!new Definitions(routine).run(statement)) {

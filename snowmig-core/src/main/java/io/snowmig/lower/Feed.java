@@ -157,16 +157,40 @@ final class Feed {
                 .orElse(null);
     }
 
-    private boolean endsWithTheRows(Loop loop) {
+    /** Whether rows were fetched before the one with which the loop starts. */
+    boolean hasSkipped() {
+        return !rows.equals(source.rows());
+    }
+
+    /** Whether the loop starts with the columns of its row in these variables. */
+    boolean holds(List<String> variables) {
+        return IntStream.range(0, variables.size())
+                .allMatch(i -> Objects.equals(held.get(Frame.key(variables.get(i))), i));
+    }
+
+    /** Whether the columns of the pass include all those in which the cursor's rows are known to differ. */
+    boolean isKey(List<Expr> columns) {
+        List<Form> forms = Rewriter.map(columns, Expr::form);
+        return !source.distinct().isEmpty()
+                && source.distinct().stream()
+                        .allMatch(place -> forms.contains(rows.column(place + 1).form()));
+    }
+
+    /** The loop's condition after a FETCH that gives this status. */
+    Expr conditionAt(int status, Loop loop) {
         Interpreter.Path before = routine.here();
         held.forEach((variable, place) -> {
             if (isStatus(place)) {
-                routine.variables.set(variable, Exprs.integer(-1));
+                routine.variables.set(variable, Exprs.integer(status));
             }
         });
-        boolean ends = held.values().stream().anyMatch(this::isStatus) && Logic.isNever(loop.condition(routine));
+        Expr condition = loop.condition(routine);
         routine.resume(before);
-        return ends;
+        return condition;
+    }
+
+    private boolean endsWithTheRows(Loop loop) {
+        return held.values().stream().anyMatch(this::isStatus) && Logic.isNever(conditionAt(-1, loop));
     }
 
     private Expr next(String variable, int place) {

@@ -4,6 +4,7 @@ import io.snowmig.bind.Frame;
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.lower.table.Tables;
+import io.snowmig.lower.write.Reseeds;
 import io.snowmig.lower.write.Targets;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
@@ -114,7 +115,7 @@ final class Footprint {
         }
     }
 
-    private static List<String> assigned(Statement statement) {
+    static List<String> assigned(Statement statement) {
         List<String> names = new ArrayList<>();
         if (statement instanceof Statement.Assign assign) {
             names.add(assign.variable());
@@ -158,7 +159,8 @@ final class Footprint {
         if (statement instanceof Statement.Other other) {
             return !Set.of("BREAK", "CONTINUE", "OPEN", "CLOSE", "DEALLOCATE", "BEGIN TRANSACTION", "COMMIT")
                             .contains(other.verb())
-                    && !Errors.isInformational(other);
+                    && !Errors.isInformational(other)
+                    && Reseeds.table(other).isEmpty();
         }
         if (statement instanceof Dml.SelectRows select) {
             return select.into().isEmpty();
@@ -178,5 +180,10 @@ final class Footprint {
                 || (statement instanceof Statement.Execute call && !Executions.isUpkeep(call))
                 || statement instanceof Statement.ExecuteText
                 || statement instanceof Statement.Use;
+    }
+
+    /** Whether it may write a table other than a log. */
+    boolean writesRows() {
+        return tables.stream().anyMatch(table -> !routine.tables.ignoresWrites(table, routine.module.name()));
     }
 }

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Writes users' functions out where they are called. */
 public final class Inliner implements Routines {
@@ -61,7 +62,11 @@ public final class Inliner implements Routines {
         inside(binder, function, call, () -> walked(body));
         Expr value = body.run.keeper.keep(
                 function.name().name(),
-                Logic.chosen(nullInput, Exprs.literal(null, type), body.exits.value(Implicit.RETURN_VALUE)),
+                Logic.chosen(
+                        Logic.any(Stream.concat(Stream.of(nullInput), body.run.checks.failures().stream())
+                                .toList()),
+                        Exprs.literal(null, type),
+                        body.exits.value(Implicit.RETURN_VALUE)),
                 Exprs.TRUE);
         if (Terms.hasSubquery(value) && arguments.stream().anyMatch(Inliner::needsItsOwnQuery)) {
             throw new Refusal(
@@ -88,9 +93,10 @@ public final class Inliner implements Routines {
         returned.outlast();
         inside(binder, function, call, () -> walked(body));
         NamedRows rows = returned.rows();
-        return rows instanceof NamedRows.Correlated perRow
-                ? new BoundQuery(perRow.query(), perRow.columns())
-                : returned.scan().select(returned.shape(), Exprs.TRUE, binder);
+        return body.run.checks.applyTo(
+                rows instanceof NamedRows.Correlated perRow
+                        ? new BoundQuery(perRow.query(), perRow.columns())
+                        : returned.scan().select(returned.shape(), Exprs.TRUE, binder));
     }
 
     private static Interpreter walked(Interpreter body) {

@@ -9,6 +9,8 @@ import io.snowmig.diagnostic.Span;
 import io.snowmig.function.Failures;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.value.Constants;
+import io.snowmig.lower.value.EmptyRows;
+import io.snowmig.lower.value.Keeper;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.lower.value.Variables;
@@ -92,7 +94,7 @@ final class Interpreter {
     }
 
     void run(List<Statement> statements) {
-        statements.forEach(this::run);
+        BackJumps.asLoops(statements).forEach(this::run);
     }
 
     void run(Statement statement) {
@@ -169,7 +171,7 @@ final class Interpreter {
         try {
             Expr converted = binder.coercion(
                             value.kind().isText() && type.kind().isTemporal() ? frame() : base)
-                    .to(value, type);
+                    .to(overKnownRows(value), type);
             held = run.keeper.keep(
                     variables.spelling(variable),
                     converted.typed(
@@ -191,7 +193,9 @@ final class Interpreter {
     Expr condition(Expr syntax) {
         try {
             return run.keeper.keep(
-                    "line_" + syntax.span().line() + "_holds", new CatalogGuards(this).condition(syntax), reached);
+                    "line_" + syntax.span().line() + "_holds",
+                    overKnownRows(new CatalogGuards(this).condition(syntax)),
+                    reached);
         } catch (Refusal refusal) {
             return deferred(refusal, SqlType.BOOLEAN, syntax.span());
         }
@@ -347,9 +351,16 @@ final class Interpreter {
             throw new Refusal(
                     statement.span(),
                     Code.UNSUPPORTED_STATEMENT,
-                    "A GOTO that goes back makes a loop, which does not convert. Write it with WHILE.");
+                    "A GOTO that goes back converts only at the end of an IF in its label's own block. Write the loop with WHILE.");
         }
         goTo(place);
+    }
+
+    /** In a loop, an earlier pass may have filled a table that looks empty. */
+    private Expr overKnownRows(Expr value) {
+        return run.loops.isEmpty() && Trees.isSmallerThan(value, Keeper.LARGEST)
+                ? new EmptyRows(binder.context()).expr(value)
+                : value;
     }
 
     private Expr compact(Expr condition, Span span) {

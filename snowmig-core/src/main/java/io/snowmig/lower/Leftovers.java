@@ -27,6 +27,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that a loop has still to deal with, as its text names them. */
 record Leftovers(Relation from, @Nullable Expr where) {
+    /** {@code column = @variable}, either way round, by their keys. */
+    record Equality(String column, String variable) {
+        static @Nullable Equality of(Expr condition) {
+            if (!(condition.form() instanceof Form.Binary test) || test.operator() != Operator.EQUAL) {
+                return null;
+            }
+            boolean turned = test.left().form() instanceof Form.Variable;
+            String column = columnOf(turned ? test.right() : test.left());
+            return !column.isEmpty() && (turned ? test.left() : test.right()).form() instanceof Form.Variable variable
+                    ? new Equality(column, Frame.key(variable.name()))
+                    : null;
+        }
+    }
+
     /** Those for whose sake the loop goes on: {@code WHILE EXISTS (...)} or {@code WHILE (SELECT COUNT(*) ...) > 0}. */
     static @Nullable Leftovers awaited(Loop loop) {
         Expr test = loop.test();
@@ -58,8 +72,11 @@ record Leftovers(Relation from, @Nullable Expr where) {
                 : null;
     }
 
-    /** Those that an UPDATE or DELETE writes. */
+    /** Those that a write adds, changes or removes. */
     static @Nullable Leftovers of(Statement write) {
+        if (write instanceof Dml.Insert insert) {
+            return insert.query() == null ? null : of(insert.query());
+        }
         if (write instanceof Dml.Delete delete && delete.with().isEmpty()) {
             return new Leftovers(Objects.requireNonNullElse(delete.from(), delete.target()), delete.where());
         }

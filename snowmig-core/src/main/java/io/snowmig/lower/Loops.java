@@ -35,6 +35,9 @@ record Loops(Interpreter routine) {
             atOnce(Loop.of(syntax, routine));
         } catch (Refusal obstacle) {
             entry.restore();
+            if (isUpsert(syntax, entry)) {
+                return;
+            }
             Refusal another = unrolled(syntax, entry, obstacle);
             if (another != null) {
                 throw another;
@@ -49,6 +52,15 @@ record Loops(Interpreter routine) {
                 entry.restore();
                 atOnce(Loop.of(syntax, routine));
             }
+        }
+    }
+
+    private boolean isUpsert(Statement.While syntax, Checkpoint entry) {
+        try {
+            return new Upserts(routine, Loop.of(syntax, routine)).run();
+        } catch (Refusal refusal) {
+            entry.restore();
+            return false;
         }
     }
 
@@ -67,7 +79,10 @@ record Loops(Interpreter routine) {
      */
     private @Nullable Refusal unrolled(Statement.While syntax, Checkpoint entry, @Nullable Refusal obstacle) {
         try {
-            unroll(new Loop(syntax.condition(), false, List.of(syntax.body()), List.of(), syntax.span()), obstacle);
+            unroll(
+                    new Loop(syntax.condition(), false, List.of(syntax.body()), List.of(), syntax.span()),
+                    obstacle,
+                    obstacle != null && new Levels(routine, syntax).applies());
             return null;
         } catch (Refusal refusal) {
             entry.restore();
@@ -92,12 +107,15 @@ record Loops(Interpreter routine) {
         }
     }
 
-    private void unroll(Loop loop, @Nullable Refusal obstacle) {
+    /** @param byLevels whether the data decides how many passes there are */
+    private void unroll(Loop loop, @Nullable Refusal obstacle, boolean byLevels) {
+        Expr entered = routine.reached();
+        int caught = routine.run.errorsCaught();
         Map<String, List<Interpreter.Path>> left = new TreeMap<>();
         routine.aside(() -> {
             for (int passes = 0; !routine.isOver(); passes++) {
                 Expr condition = loop.condition(routine);
-                if (!Logic.isNever(condition)) {
+                if (!Logic.isNever(condition) && !byLevels) {
                     requireBound(loop, passes, obstacle);
                 }
                 Interpreter.Path before = routine.here();
@@ -105,6 +123,12 @@ record Loops(Interpreter routine) {
                 left.computeIfAbsent("BREAK", place -> new ArrayList<>()).add(routine.here());
                 routine.resume(before);
                 routine.narrow(condition, loop.span());
+                if (byLevels && passes == Levels.MOST && !routine.isOver()) {
+                    routine.run.checks.assume(
+                            routine.stop().reached(),
+                            loop.span(),
+                            "This loop needs more than the " + Levels.MOST + " passes that are written out");
+                }
                 loop.pass(routine)
                         .forEach((place, paths) -> left.computeIfAbsent(place, key -> new ArrayList<>())
                                 .addAll(paths));
@@ -116,7 +140,11 @@ record Loops(Interpreter routine) {
             routine.goTo(place);
         }));
         routine.aside(() -> ended.forEach(path -> routine.join(path, path.reached(), null, loop.span())));
-        routine.binder.context().fire(UNROLLED);
+        if (!routine.isOver() && left.isEmpty() && routine.run.errorsCaught() == caught) {
+            // Every run that enters the loop comes out of it, or fails.
+            routine.resume(new Interpreter.Path(entered, routine.variables.mark()));
+        }
+        routine.binder.context().fire(byLevels ? Levels.RULE : UNROLLED);
     }
 
     /** Some part of the test must compare a variable whose value is known. */

@@ -182,7 +182,7 @@ record Proofs(
                     .filter(write -> write.table().equals(read.table()))
                     .toList();
             Independence byOwnRow = new Independence(
-                    pass, key -> fetched.size() == 1 && isKey(key) && isOwnRow(key, read), (start, end) -> false);
+                    pass, key -> fetched.size() == 1 && isKey(key) && isOwnRow(key, read), range -> false);
             boolean staysOnRow = byOwnRow.isSliced(
                     own,
                     reads.stream()
@@ -222,6 +222,9 @@ record Proofs(
         }
         List<Expr> columns = Rewriter.map(values, value -> Conversions.source(wholeDay(value), pass));
         if (columns.stream().anyMatch(column -> recurrence.distinct().contains(column.form()))) {
+            return true;
+        }
+        if (feed != null && feed.isKey(columns)) {
             return true;
         }
         return feed != null

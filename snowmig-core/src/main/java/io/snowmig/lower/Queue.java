@@ -13,7 +13,6 @@ import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
-import io.snowmig.tree.Operator;
 import io.snowmig.tree.OrderItem;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Relation;
@@ -101,7 +100,8 @@ record Queue(Interpreter routine, Loop loop) {
                         .anyMatch(name -> Targets.isSameName(name, table.name())))
                 .toList();
         Statement last = writes.isEmpty() ? null : writes.get(writes.size() - 1);
-        Leftovers taken = last == null ? null : Leftovers.of(last);
+        Leftovers taken =
+                last == null || writes.stream().anyMatch(Dml.Insert.class::isInstance) ? null : Leftovers.of(last);
         if (taken == null
                 || writes.stream().anyMatch(this::isLimited)
                 || !rows.isInTableOf(taken)
@@ -113,17 +113,9 @@ record Queue(Interpreter routine, Loop loop) {
         List<String> names = Rewriter.map(variables, Frame::key);
         List<Integer> key = new ArrayList<>();
         for (Expr condition : Exprs.conjuncts(taken.where())) {
-            List<Expr> sides = condition.form() instanceof Form.Binary test && test.operator() == Operator.EQUAL
-                    ? Trees.children(condition)
-                    : List.of();
-            int place = sides.stream()
-                    .filter(side -> side.form() instanceof Form.Variable)
-                    .mapToInt(side -> names.indexOf(Frame.key(((Form.Variable) side.form()).name())))
-                    .findFirst()
-                    .orElse(-1);
-            if (place < 0
-                    || picked.get(place).isEmpty()
-                    || sides.stream().noneMatch(side -> Leftovers.columnOf(side).equals(picked.get(place)))) {
+            Leftovers.Equality test = Leftovers.Equality.of(condition);
+            int place = test == null ? -1 : names.indexOf(test.variable());
+            if (test == null || place < 0 || !test.column().equals(picked.get(place))) {
                 return List.of();
             }
             key.add(place);
@@ -133,8 +125,7 @@ record Queue(Interpreter routine, Loop loop) {
 
     /** Such a write may leave some rows of the key for another pass. */
     private boolean isLimited(Statement write) {
-        return (write instanceof Dml.Delete delete && delete.top() != null)
-                || (write instanceof Dml.Update update && update.top() != null)
+        return Batches.top(write) != null
                 || routine.site().rowLimit() != null
                 || Loop.contains(
                         loop.whole(),

@@ -9,20 +9,26 @@ import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lower.value.Keeper;
 import io.snowmig.lower.value.Logic;
+import io.snowmig.lower.value.Stage;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.lower.write.Site;
 import io.snowmig.lower.write.Writes;
 import io.snowmig.result.ModelColumn;
+import io.snowmig.rule.Rule;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
+import io.snowmig.tree.Form;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Rewriter;
+import io.snowmig.tree.Select;
 import io.snowmig.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -30,6 +36,10 @@ import java.util.stream.IntStream;
 final class Results {
     /** @param position how many result sets came before it */
     record Returned(BoundQuery rows, Expr reached, Expr position, Span span) {}
+
+    static final Rule DOCUMENT = Rule.deliberate(
+            "whole-document",
+            "A result set of FOR JSON or FOR XML is one row with the whole text, which SQL Server sends in pieces when it is long.");
 
     private final Binder binder;
     private final Keeper keeper;
@@ -42,13 +52,30 @@ final class Results {
 
     static void select(Interpreter routine, Dml.SelectRows statement) {
         Site site = routine.site();
-        BoundQuery bound = routine.binder.query(statement.query(), site.frame());
+        BoundQuery bound = statement.query().forClause() == null
+                ? routine.binder.query(statement.query(), site.frame())
+                : document(routine, statement.query());
         Query query = Writes.limited(site.wary(bound.query()), site.rowLimit(), routine.binder.context());
         send(routine, new BoundQuery(query, bound.columns()), statement.span());
         if (routine.countsRows()) {
             routine.rowCount(Terms.scalar(
                     Terms.rowCount(), "row_count", Queries.plain(query, "returned", routine.binder.context())));
         }
+    }
+
+    /** The text that FOR JSON or FOR XML returns, under SQL Server's own name for it. No rows give no text. */
+    private static BoundQuery document(Interpreter routine, Query syntax) {
+        Binder binder = routine.binder;
+        String format = Objects.requireNonNull(syntax.forClause()).format();
+        Expr text = binder.value(Expr.untyped(new Form.Subquery(syntax), syntax.span()), routine.frame());
+        Stage stage = new Stage(binder, "document");
+        Expr column = stage.add(format.toLowerCase(Locale.ROOT) + "_text", text);
+        Select rows = Terms.rows(stage.read(Terms.rows(null, Exprs.TRUE)), Exprs.isNull(Terms.nullable(column), true));
+        String name = ((Form.Column) column.form()).name();
+        binder.context().fire(DOCUMENT);
+        return new BoundQuery(
+                Query.of(rows.withItems(List.of(new Select.Item(column, name)))),
+                List.of(binder.column(format + "_F52E2B61-18A1-11d1-B105-00805F49916B", name, column)));
     }
 
     static void send(Interpreter routine, BoundQuery rows, Span span) {

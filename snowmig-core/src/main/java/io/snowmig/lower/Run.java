@@ -62,4 +62,9 @@ final class Run {
     boolean catchesErrors() {
         return caught != null || isInTry;
     }
+
+    /** How many ways into the waiting CATCH block there are so far. */
+    int errorsCaught() {
+        return caught == null ? 0 : caught.size();
+    }
 }

@@ -251,7 +251,7 @@ final class Sweep {
         Run run = routine.run;
 
         Consumer<Results.Returned> client = run.results;
-        int caught = run.caught == null ? 0 : run.caught.size();
+        int caught = run.errorsCaught();
         routine.resume(new Interpreter.Path(Exprs.TRUE, entry.variables()));
         values.forEach(routine.variables::set);
         tables.begin();
@@ -264,7 +264,7 @@ final class Sweep {
         run.loops.add(repetition);
         try {
             Pass walked = feed == null ? body(repetition) : routine.cursors.whileFeeding(feed, () -> body(repetition));
-            if (run.caught != null && run.caught.size() > caught) {
+            if (run.errorsCaught() > caught) {
                 throw new Refusal(
                         loop.span(),
                         Code.UNSUPPORTED_STATEMENT,

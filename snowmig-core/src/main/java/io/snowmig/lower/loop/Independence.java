@@ -26,20 +26,40 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Proves that no pass of a loop sees what another writes, so that each statement may run for all passes before the next.
  *
  * @param isKey whether no two passes agree in all of these values
- * @param isWindow whether the values from the first up to the second, which is left out, are one pass's alone
+ * @param isWindow whether the values in the range are one pass's alone
  */
-public record Independence(Alias pass, Predicate<List<Expr>> isKey, BiPredicate<Expr, Expr> isWindow) {
+public record Independence(Alias pass, Predicate<List<Expr>> isKey, Predicate<Ranges.Range> isWindow) {
     private static final String WINDOW = "$WINDOW";
+
+    private record Order(Expr less, Expr greater, boolean orEqual) {
+        static Stream<Order> of(Expr condition) {
+            List<Expr> operands = Rewriter.map(Trees.children(condition), Independence::plain);
+            if (condition.form() instanceof Form.Between between && !between.negated()) {
+                return Stream.of(
+                        new Order(operands.get(1), operands.get(0), true),
+                        new Order(operands.get(0), operands.get(2), true));
+            }
+            if (!(condition.form() instanceof Form.Binary test)
+                    || !test.operator().isOrdering()) {
+                return Stream.of();
+            }
+            int less = test.operator() == Operator.LESS || test.operator() == Operator.LESS_OR_EQUAL ? 0 : 1;
+            return Stream.of(new Order(
+                    operands.get(less),
+                    operands.get(1 - less),
+                    test.operator() == Operator.LESS_OR_EQUAL || test.operator() == Operator.GREATER_OR_EQUAL));
+        }
+    }
 
     /** Every access stays among the rows in which an expression of the table's columns has a value of the pass. */
     private record Slice(Expr ofTable, List<Expr> row, Expr ofPass) {
@@ -89,7 +109,7 @@ public record Independence(Alias pass, Predicate<List<Expr>> isKey, BiPredicate<
             return false;
         }
         List<Expr> key = slices(reads.get(0)).stream()
-                .filter(slice -> reads.stream().allMatch(read -> holds(slice, read.row(), read.select())))
+                .filter(slice -> reads.stream().allMatch(read -> holds(slice, read.row(), read.inContext())))
                 .filter(slice -> writes.stream()
                         .allMatch(write -> !slice.reads(changed(write)) && holds(slice, write.row(), write.rows())))
                 .map(Slice::ofPass)
@@ -144,7 +164,7 @@ public record Independence(Alias pass, Predicate<List<Expr>> isKey, BiPredicate<
         List<Slice> slices = new ArrayList<>();
         for (List<Expr> pair : equalities(read.select(), read.alias())) {
             if (Terms.relationsRead(pair.get(0)).equals(Set.of(read.alias())) && !Terms.hasSubquery(pair.get(0))) {
-                fixed(pair.get(0), read.select(), new HashSet<>())
+                fixed(pair.get(0), read.inContext(), new HashSet<>())
                         .forEach(value -> slices.add(new Slice(pair.get(0), read.row(), value)));
             }
         }
@@ -211,18 +231,20 @@ public record Independence(Alias pass, Predicate<List<Expr>> isKey, BiPredicate<
 
     /** A value that lies in the window of the pass counts as equal to the window's start. */
     private List<List<Expr>> windows(List<Expr> conditions) {
+        List<Order> orders = conditions.stream().flatMap(Order::of).toList();
         List<List<Expr>> pairs = new ArrayList<>();
-        for (Expr lower : conditions) {
-            for (Expr upper : lower.form() instanceof Form.Binary from && from.operator() == Operator.GREATER_OR_EQUAL
-                    ? conditions
-                    : List.<Expr>of()) {
-                List<Expr> start = Rewriter.map(Trees.children(lower), Independence::plain);
-                if (upper.form() instanceof Form.Binary to
-                        && to.operator() == Operator.LESS
-                        && plain(to.left()).equals(start.get(0))
-                        && isWindow.test(start.get(1), plain(to.right()))) {
+        for (Order lower : orders) {
+            for (Order upper : orders) {
+                if (lower.greater().equals(upper.less())
+                        && isWindow.test(
+                                new Ranges.Range(lower.less(), upper.greater(), lower.orEqual() && upper.orEqual()))) {
                     pairs.add(List.of(
-                            start.get(0), Exprs.call(WINDOW, start.get(1).type(), start.get(1))));
+                            lower.greater(),
+                            Exprs.call(
+                                    WINDOW,
+                                    lower.less().type(),
+                                    lower.less(),
+                                    lower.orEqual() ? Exprs.TRUE : Exprs.FALSE)));
                 }
             }
         }

@@ -18,7 +18,9 @@ import io.snowmig.tree.Relation;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Trees;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -30,8 +32,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds where the body of a loop reads tables, through the CTEs that it has made. */
 public final class Reads {
-    /** @param rows the SELECT in whose FROM clause the table stands */
-    public record Read(Table table, Alias alias, Query rows, Span span) {
+    /**
+     * @param rows the SELECT in whose FROM clause the table stands
+     * @param outer the SELECTs of which that is a subquery
+     */
+    public record Read(Table table, Alias alias, Query rows, List<Select> outer, Span span) {
+        /** Its rows beside those of the outer SELECTs, as they matter only for outer rows that pass their conditions. */
+        Select inContext() {
+            Select all = select();
+            for (Select around : outer) {
+                if (around.from() != null) {
+                    all = Terms.filtered(
+                            all.withFrom(new Relation.Join(
+                                    Relation.JoinKind.CROSS,
+                                    Objects.requireNonNull(all.from()),
+                                    around.from(),
+                                    null,
+                                    Span.NONE)),
+                            Objects.requireNonNullElse(around.where(), Exprs.TRUE));
+                }
+            }
+            return all;
+        }
+
         Select select() {
             return (Select) rows.body();
         }
@@ -104,6 +127,7 @@ public final class Reads {
 
     private final class Search extends Rewriter {
         private @Nullable Query around;
+        private final Deque<Select> outer = new ArrayDeque<>();
 
         @Override
         public Expr expr(Expr expr) {
@@ -115,10 +139,14 @@ public final class Reads {
 
         @Override
         public Query query(Query query) {
-            Query outer = around;
+            Query enclosing = around;
+            boolean nested = enclosing != null && enclosing.body() instanceof Select select && outer.offerFirst(select);
             around = query;
             super.query(query);
-            around = outer;
+            around = enclosing;
+            if (nested) {
+                outer.pop();
+            }
             return query;
         }
 
@@ -137,7 +165,8 @@ public final class Reads {
             Table table = alias == null ? null : tables.holderOf(relation);
             if (alias != null && table != null && sought.test(table)) {
                 if (alias.id() > since.id()) {
-                    found.add(new Read(table, alias, Objects.requireNonNull(around), relation.span()));
+                    found.add(new Read(
+                            table, alias, Objects.requireNonNull(around), List.copyOf(outer), relation.span()));
                 }
                 return relation;
             }
@@ -145,7 +174,7 @@ public final class Reads {
                     && scan.origin() instanceof Relation.CteRef cte
                     && cte.name().id() > since.id()
                     && followed.add(cte.name())) {
-                Optional.ofNullable(context.definition(cte)).ifPresent(this::query);
+                Optional.ofNullable(context.definition(cte)).ifPresent(new Search()::query);
             }
             return super.relation(relation);
         }

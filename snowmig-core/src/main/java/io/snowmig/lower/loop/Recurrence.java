@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,14 +72,9 @@ public final class Recurrence {
                         counter != null && !Set.of("", "hour", "minute").contains(counter.unit()));
     }
 
-    /** Whether the start is a variable that each pass raises to the end, so that the ranges of the passes follow each other. */
-    public boolean isWindow(Expr start, Expr end) {
-        return variables.values().stream()
-                .anyMatch(variable -> variable.is(start)
-                        && Independence.plain(variable.next()).form().equals(end.form())
-                        && Optional.ofNullable(Counter.of(variable, formulas))
-                                .filter(counter -> counter.step().signum() > 0)
-                                .isPresent());
+    /** Whether no two passes have a value of the range in common. */
+    public boolean isWindow(Ranges.Range range) {
+        return new Ranges(pass, variables.values(), formulas).followEachOther(range);
     }
 
     /** The variables that the expressions read, and those that these are computed from. */

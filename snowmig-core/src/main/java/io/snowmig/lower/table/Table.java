@@ -33,6 +33,7 @@ public final class Table {
     private State state;
     private final Version first;
     private Expr exists;
+    private Expr startedAnew;
     private boolean outlasts;
     private int timesNamed;
 
@@ -44,6 +45,7 @@ public final class Table {
         this.createdUnder = createdUnder;
         this.first = first;
         this.exists = Logic.given(createdUnder, tables.alive());
+        this.startedAnew = first.isEmpty() ? Exprs.TRUE : Exprs.FALSE;
         this.transactional = !name.startsWith("@");
         this.state = new State(first, Exprs.NULL);
     }
@@ -164,6 +166,15 @@ public final class Table {
         state = new State(state.version(), value);
     }
 
+    /** Holds where the run has made or truncated it. */
+    public Expr startedAnew() {
+        return startedAnew;
+    }
+
+    public void startAnew(Expr guard) {
+        startedAnew = Logic.any(List.of(startedAnew, guard));
+    }
+
     public Expr beforeSeed() {
         TableElement.Identity identity = Objects.requireNonNull(shape().identity());
         return Terms.number(identity.seed().subtract(identity.increment()), Terms.COUNT);
@@ -206,9 +217,11 @@ public final class Table {
     Runnable checkpoint() {
         State now = state;
         Expr there = exists;
+        Expr anew = startedAnew;
         return () -> {
             state = now;
             exists = there;
+            startedAnew = anew;
         };
     }
 }

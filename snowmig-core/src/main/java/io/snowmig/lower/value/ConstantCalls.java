@@ -21,8 +21,18 @@ import org.jspecify.annotations.Nullable;
 final class ConstantCalls {
     private static final SqlType TEXT = SqlType.sized(TypeKind.NVARCHAR, SqlType.MAX);
 
-    private static final Set<String> NULL_FOR_NULL =
-            Set.of("UPPER", "LOWER", "LTRIM", "RTRIM", "LEN", "QUOTENAME", "LEFT", "RIGHT", "SUBSTRING", "REPLACE");
+    private static final Set<String> NULL_FOR_NULL = Set.of(
+            "UPPER",
+            "LOWER",
+            "LTRIM",
+            "RTRIM",
+            "LEN",
+            "QUOTENAME",
+            "LEFT",
+            "RIGHT",
+            "SUBSTRING",
+            "REPLACE",
+            "REPLICATE");
     private static final int ASCII = 128;
     private static final int LONGEST_NAME = 128;
 
@@ -47,7 +57,8 @@ final class ConstantCalls {
                 && arguments.get(1).constant() instanceof BigDecimal other) {
             return number.compareTo(other) == 0 ? Exprs.NULL : arguments.get(0);
         }
-        if (NULL_FOR_NULL.contains(call.name()) && arguments.stream().anyMatch(Expr::isNullLiteral)) {
+        if ((NULL_FOR_NULL.contains(call.name()) && arguments.stream().anyMatch(Expr::isNullLiteral))
+                || (call.name().equals("STUFF") && first == null)) {
             return Exprs.NULL;
         }
         if ((call.name().equals("CHAR") || call.name().equals("NCHAR"))

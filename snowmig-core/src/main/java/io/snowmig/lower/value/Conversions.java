@@ -1,9 +1,11 @@
 package io.snowmig.lower.value;
 
+import io.snowmig.function.Failures;
 import io.snowmig.tree.Alias;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
+import io.snowmig.tree.Trees;
 import io.snowmig.type.SqlType;
 import io.snowmig.type.TypeKind;
 import java.math.BigDecimal;
@@ -25,6 +27,10 @@ public final class Conversions {
     private Conversions() {}
 
     public static Expr bare(Expr value) {
+        if (Failures.isFitted(value)) {
+            // It loses only blanks at the end, which no comparison sees.
+            return bare(Trees.children(value).get(0));
+        }
         return value.form() instanceof Form.Conversion cast
                         && !cast.lenient()
                         && cast.style() == null

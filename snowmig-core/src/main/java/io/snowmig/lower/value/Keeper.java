@@ -37,7 +37,7 @@ public final class Keeper {
     private static final int SMALL = 12;
 
     /** A value that depends on an outer row is written out at each use, so it can grow very fast. */
-    private static final int LARGEST = 20_000;
+    public static final int LARGEST = 20_000;
 
     private final Binder binder;
     private final Map<String, Expr> arguments;

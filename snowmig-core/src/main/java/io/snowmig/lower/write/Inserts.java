@@ -103,7 +103,7 @@ public record Inserts(Site site, Span span) {
                 added.lastIdentity());
     }
 
-    static List<Integer> positions(Shape shape, List<String> columns, Span span) {
+    public static List<Integer> positions(Shape shape, List<String> columns, Span span) {
         if (!columns.isEmpty()) {
             return Rewriter.map(columns, column -> shape.position(column, span));
         }

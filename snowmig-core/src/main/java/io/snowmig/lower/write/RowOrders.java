@@ -4,6 +4,7 @@ import io.snowmig.bind.Queries;
 import io.snowmig.bind.Sorting;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Settles the order in which a cursor or an assignment visits a query's rows. */
 public record RowOrders(Site site) {
@@ -71,5 +73,25 @@ public record RowOrders(Site site) {
                         && select.from() != null
                         && select.groupBy().isEmpty()
                         && new Uniqueness(site).findsOneRow(select.from(), Exprs.conjuncts(select.where())));
+    }
+
+    /**
+     * The ordered rows that are the first with their key, or else all the others. A key that has a NULL equals no other.
+     *
+     * @param key the values that take the places of those columns
+     */
+    public Query byKey(Query rows, List<Integer> places, List<Expr> key, boolean firsts, String name) {
+        Select select = (Select) rows.body();
+        List<Select.Item> items = new ArrayList<>(select.items());
+        IntStream.range(0, places.size())
+                .forEach(i -> items.set(places.get(i), items.get(places.get(i)).with(key.get(i))));
+        List<OrderItem> order = Terms.settled(rows.orderBy(), Terms.values(select));
+        List<Expr> tests = new ArrayList<>(List.of(Terms.equal(Terms.rowNumber(key, order), Exprs.integer(1))));
+        key.stream().filter(value -> value.type().nullable()).forEach(value -> tests.add(Exprs.isNull(value, false)));
+        Expr first = Logic.any(tests);
+        return Sorting.outside(
+                rows.withBody(select.withItems(List.copyOf(items)).withQualify(firsts ? first : Exprs.not(first))),
+                name + "_keys",
+                site.context());
     }
 }

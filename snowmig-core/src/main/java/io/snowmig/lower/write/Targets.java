@@ -47,6 +47,7 @@ public final class Targets {
         } else if (statement instanceof Ddl.Drop drop && drop.kind().equals("TABLE")) {
             names.addAll(drop.names());
         }
+        names.add(Reseeds.table(statement));
         outputs(statement).forEach(output -> names.add(output.into()));
         names.removeIf(List::isEmpty);
         return List.copyOf(names);
@@ -63,6 +64,11 @@ public final class Targets {
             return delete.outputs();
         }
         return statement instanceof Dml.Merge merge ? merge.outputs() : List.of();
+    }
+
+    /** The FROM clause of an UPDATE, with its target in it. */
+    public static Relation rows(Dml.Update update) {
+        return locate(update.target(), update.from()).from();
     }
 
     /** The target is the relation of that name, else the table's only mention, else one more relation. */

@@ -121,6 +121,7 @@ public record Writes(Site site) {
         Expr guard = table.guard(site.reached());
         Spread.clear(site, table, guard, span);
         if (table.shape().identity() != null) {
+            table.startAnew(guard);
             table.lastIdentity(site.keeper()
                     .keep(
                             table.name() + "_last_identity",
