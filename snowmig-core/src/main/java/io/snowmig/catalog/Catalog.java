@@ -43,8 +43,15 @@ public interface Catalog {
     /** The table's keys with IGNORE_DUP_KEY: an INSERT drops the rows that repeat one, and does not fail. */
     List<List<String>> ignoredDuplicates(ObjectName table);
 
-    /** The tables whose foreign keys follow this one's deletes and updates. */
-    List<ObjectName> cascadesTo(ObjectName table);
+    List<FilteredKey> filteredKeys(ObjectName table);
+
+    /** The foreign keys that follow this table's deletes and updates. */
+    List<Cascade> cascades(ObjectName table);
+
+    /** The tables that have those keys. */
+    default List<ObjectName> cascadesTo(ObjectName table) {
+        return cascades(table).stream().map(Cascade::child).toList();
+    }
 
     /** {@code schema.object}, with the database in front only when several define objects. */
     String displayName(ObjectName name);

@@ -29,7 +29,8 @@ public final class CatalogBuilder {
     final Map<ObjectName, List<References.Reference>> references = new HashMap<>();
     final Map<ObjectName, List<Definition.Column>> declaredColumns = new HashMap<>();
     final Map<FileState.Described, String> descriptions = new HashMap<>();
-    final Map<ObjectName, List<ObjectName>> cascades = new HashMap<>();
+    final Map<ObjectName, List<Cascade>> cascades = new HashMap<>();
+    final Map<ObjectName, List<FilteredKey>> filteredKeys = new HashMap<>();
     final Map<ObjectName, ObjectName> renamed = new HashMap<>();
     final Map<ObjectName, List<List<String>>> ignoredDuplicates = new HashMap<>();
     final Set<ObjectName> unpadded = new HashSet<>();
@@ -224,10 +225,10 @@ public final class CatalogBuilder {
             Definition built = build(draft);
             objects.put(draft.name, built);
             ignoredDuplicates.put(draft.name, draft.ignoredDuplicates());
-            for (List<String> parent : draft.cascadingParents()) {
-                cascades.computeIfAbsent(Names.qualify(parent, draft.name.database()), name -> new ArrayList<>())
-                        .add(draft.name);
-            }
+            filteredKeys.put(draft.name, draft.filteredKeys());
+            draft.cascades((parent, key) -> cascades.computeIfAbsent(
+                            Names.qualify(parent, draft.name.database()), name -> new ArrayList<>())
+                    .add(key));
             Versions each = versions.get(new FileState.Key(draft.name, false));
             if (built instanceof Definition.Table table
                     && each != null

@@ -173,7 +173,12 @@ public final class EstateCatalog implements Catalog {
     }
 
     @Override
-    public List<ObjectName> cascadesTo(ObjectName table) {
+    public List<FilteredKey> filteredKeys(ObjectName table) {
+        return built.filteredKeys.getOrDefault(table, List.of());
+    }
+
+    @Override
+    public List<Cascade> cascades(ObjectName table) {
         return List.copyOf(built.cascades.getOrDefault(table, List.of()));
     }
 

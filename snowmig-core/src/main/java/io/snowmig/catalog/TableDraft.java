@@ -9,6 +9,7 @@ import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.TableElement;
+import io.snowmig.tree.Trees;
 import io.snowmig.type.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,7 @@ final class TableDraft {
     private final List<TableElement.Key> keys = new ArrayList<>();
     private final List<TableElement.Default> defaults = new ArrayList<>();
     private final List<List<String>> ignoring = new ArrayList<>();
+    private final List<FilteredKey> filtered = new ArrayList<>();
     private final List<Link> links = new ArrayList<>();
     private final Map<String, String> renamed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private TableElement.@Nullable Period period;
@@ -86,8 +89,12 @@ final class TableDraft {
                 link.checked |= turn.enabled() && turn.validated();
             });
             return !named.isEmpty();
-        } else if (change instanceof Ddl.CreateIndex index && index.unique() && !index.filtered()) {
-            add(new TableElement.Key(index.name(), false, index.columns()), true);
+        } else if (change instanceof Ddl.CreateIndex index && index.unique()) {
+            if (index.filter() == null) {
+                add(new TableElement.Key(index.name(), false, index.columns()), true);
+            } else {
+                filtered.add(new FilteredKey(index.columns(), index.filter()));
+            }
         } else if (change instanceof Statement.Execute call) {
             return callOnColumn(new SystemCall(call));
         }
@@ -135,12 +142,25 @@ final class TableDraft {
                 .toList();
     }
 
-    /** The tables whose deletes and updates change this one's rows. */
-    List<List<String>> cascadingParents() {
-        return links.stream()
-                .filter(link -> link.key.cascades())
-                .map(link -> link.key.table())
+    /** Those whose columns, and whose filter's, still have their names. */
+    List<FilteredKey> filteredKeys() {
+        return filtered.stream()
+                .filter(key -> key.columns().stream().allMatch(column -> indexOf(column) >= 0)
+                        && !Trees.any(
+                                key.filter(),
+                                part -> part.form() instanceof Form.Name column
+                                        && indexOf(DottedName.last(column.parts())) < 0))
+                .distinct()
                 .toList();
+    }
+
+    /** Gives each key by which another table's deletes and updates change this one's rows, with that table's name. */
+    void cascades(BiConsumer<List<String>, Cascade> each) {
+        links.stream()
+                .map(link -> link.key)
+                .filter(TableElement.ForeignKey::cascades)
+                .forEach(key -> each.accept(
+                        key.table(), new Cascade(name, spelled(key.columns()), key.onDelete(), key.onUpdate())));
     }
 
     /** @throws Refusal if a column's type is unknown */

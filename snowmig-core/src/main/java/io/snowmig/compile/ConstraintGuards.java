@@ -1,8 +1,10 @@
 package io.snowmig.compile;
 
 import io.snowmig.bind.Binder;
+import io.snowmig.bind.Frame;
 import io.snowmig.bind.NamedRows;
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.FilteredKey;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.function.Failures;
 import io.snowmig.function.InternalFunctions;
@@ -13,6 +15,7 @@ import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Stage;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.tree.Body;
+import io.snowmig.tree.Correlation;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
@@ -28,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Snowflake enforces no key, so a load's model fails by itself where SQL Server would have rejected its rows, and writes nothing. */
@@ -42,20 +46,19 @@ record ConstraintGuards(
         TableRows rows = TableRows.of(written, target.table().name().name(), binder);
         Select select = rows.select(InternalFunctions::declared);
         List<Expr> failures = new ArrayList<>();
-        for (List<String> key : Shape.keysOf(target.table())) {
-            if (!canRepeat(key)) {
-                continue;
-            }
-            List<Expr> columns = Rewriter.map(key, rows::column);
+        for (FilteredKey key : keys()) {
+            List<Expr> columns = Rewriter.map(key.columns(), rows::column);
+            Expr covered = covers(key, rows);
+            Expr counted = Logic.isTrue(covered)
+                    ? Terms.rowCount()
+                    : Exprs.call("COUNT", Terms.COUNT, Exprs.when(covered, Exprs.integer(1), null));
             Expr repeated = Exprs.compare(
-                    Terms.over(Terms.rowCount(), new Window(columns, List.of(), null)),
-                    Operator.GREATER,
-                    Exprs.integer(1));
+                    Terms.over(counted, new Window(columns, List.of(), null)), Operator.GREATER, Exprs.integer(1));
             if (existing != null) {
                 Stage keys = new Stage(binder, "existing_keys");
                 TableRows old = TableRows.of(existing, "existing", binder);
                 Expr same = Logic.all(Rewriter.map(
-                        key,
+                        key.columns(),
                         column -> Exprs.compare(
                                 rows.column(column),
                                 rows.column(column).type().nullable() ? Operator.NOT_DISTINCT_FROM : Operator.EQUAL,
@@ -64,16 +67,16 @@ record ConstraintGuards(
                 select = select.withFrom(new Relation.Join(
                         Relation.JoinKind.LEFT,
                         Objects.requireNonNull(select.from()),
-                        keys.read(Terms.rows(old.relation(), Exprs.TRUE)),
+                        keys.read(Terms.rows(old.relation(), covers(key, old))),
                         same,
                         Span.NONE));
-                repeated = Logic.any(List.of(repeated, Exprs.isNull(found, true)));
+                repeated = Logic.any(List.of(repeated, Logic.and(covered, Exprs.isNull(found, true))));
             }
             boolean ignored =
-                    binder.catalog().ignoredDuplicates(target.table().name()).contains(key);
+                    binder.catalog().ignoredDuplicates(target.table().name()).contains(key.columns());
             failures.add(Failures.failIf(
                     Logic.and(argumentsGiven(), repeated),
-                    "Rows of " + name() + " repeat the key " + String.join(", ", key)
+                    "Rows of " + name() + " repeat the key " + String.join(", ", key.columns())
                             + (ignored
                                     ? " and differ, so SQL Server would keep any one of them."
                                     : ", which fails in SQL Server too.")
@@ -90,6 +93,28 @@ record ConstraintGuards(
                     "A NOT NULL column of " + name() + " gets NULL, which fails in SQL Server too"));
         }
         return select.withQualify(Exprs.and(Rewriter.map(failures, Exprs::not)));
+    }
+
+    /** Those that the writes may break. A row can come under a filter without a change to its key. */
+    private List<FilteredKey> keys() {
+        return Stream.concat(
+                        Shape.keysOf(target.table()).stream()
+                                .filter(this::canRepeat)
+                                .map(key -> new FilteredKey(key, Exprs.TRUE)),
+                        binder.catalog().filteredKeys(target.table().name()).stream())
+                .toList();
+    }
+
+    private Expr covers(FilteredKey key, TableRows rows) {
+        if (Logic.isTrue(key.filter())) {
+            return key.filter();
+        }
+        Expr flag = binder.value(
+                Exprs.when(key.filter(), Exprs.integer(1), Exprs.integer(0)),
+                Frame.of(target.table().name(), binder.catalog(), true),
+                Objects.requireNonNull(Correlation.aliasOf(rows.relation())),
+                rows.columns());
+        return Terms.equal(flag, Exprs.integer(1));
     }
 
     /** While the rows lack an argument, they are built with NULL and nothing is checked. */

@@ -113,7 +113,8 @@ final class LoadNotes {
         String target = Identifiers.sql(source.schema()) + "." + Identifiers.sql(source.identifier());
         boolean empties = !scripts.containsKey(path)
                 && inputs.writesTo(write.table()).stream().anyMatch(other -> other.is(Write.Kind.CLEAR));
-        String script = (empties ? "truncate table " + target + ";\n\n" : "") + CopyScript.of(bulk, target);
+        String script = (empties ? "truncate table " + target + ";\n\n" : "")
+                + CopyScript.of(bulk, inputs.survey().table(write.table()), target);
         scripts.merge(path, script, (earlier, more) -> earlier + "\n" + more);
         String message = "BULK INSERT fills " + name(write.table()) + ", so it stays a source. " + path
                 + " does the same in Snowflake.";

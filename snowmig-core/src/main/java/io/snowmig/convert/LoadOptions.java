@@ -146,12 +146,7 @@ final class LoadOptions {
         if (!settings.hashedKeys() || table.columns().stream().allMatch(column -> column.identity() == null)) {
             return List.of();
         }
-        return Stream.concat(
-                        Stream.of(GeneratedKeys.businessKey(table)),
-                        writes.stream().map(write -> write.matchedColumns(true)))
-                .filter(key -> !key.isEmpty())
-                .findFirst()
-                .orElse(List.of());
+        return GeneratedKeys.businessKey(table, writes);
     }
 
     boolean hasBaseline(ObjectName table) {
@@ -168,6 +163,13 @@ final class LoadOptions {
         if (!dedupes.isEmpty() && !rules.contains("dedupe-by")) {
             log.warn(
                     "snowmig.dedupeBy changes no model. Name a table that a load reads, its time column and its key, as in stg.Account.UpdatedAt:AccountID.");
+        }
+        if (settings.hashedKeys()
+                && tables.stream()
+                        .noneMatch(table ->
+                                table.model().compiled().model().macros().contains("snowmig_surrogate_key"))) {
+            log.warn(
+                    "snowmig.surrogateKeys changes no model, as no load fills a table that has an IDENTITY or a sequence.");
         }
         if (!windows.isEmpty() && !rules.contains("lookback")) {
             log.warn(

@@ -6,13 +6,13 @@ import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.load.Cascades;
 import io.snowmig.load.Histories;
 import io.snowmig.load.IgnoredDuplicates;
 import io.snowmig.load.OrderFile;
 import io.snowmig.load.RunningText;
 import io.snowmig.load.Survey;
 import io.snowmig.load.Write;
-import io.snowmig.tree.Dml;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -197,10 +197,7 @@ final class LoadRefusals {
     private Optional<Finding> hiddenEffect(Write write) {
         ObjectName table = write.table();
         Span span = write.statement().span();
-        boolean changes = write.is(Write.Kind.UPDATE)
-                || write.is(Write.Kind.DELETE)
-                || (write.is(Write.Kind.CLEAR) && write.statement() instanceof Dml.Delete);
-        String effect = null;
+        String effect;
         Definition.Temporal temporal = survey.table(table).temporal();
         if (temporal != null && !Histories.isSpeltOut(write, temporal)) {
             effect =
@@ -209,12 +206,12 @@ final class LoadRefusals {
                 && !catalog.ignoredDuplicates(table).isEmpty()
                 && !IgnoredDuplicates.isSpeltOut(write)) {
             effect = " has IGNORE_DUP_KEY, so SQL Server may keep any of the rows that share a key.";
-        } else if (changes
-                && !catalog.cascadesTo(table).isEmpty()
-                && (!write.is(Write.Kind.UPDATE)
-                        || write.is(Write.Kind.DELETE)
-                        || write.updatesKey(survey.table(table)))) {
-            effect = " has a foreign key from " + name(catalog.cascadesTo(table).get(0)) + " that cascades this write.";
+        } else {
+            effect = Cascades.unstated(write, survey)
+                    .map(
+                            child -> " has a foreign key from " + name(child)
+                                    + " that cascades this write. Only a DELETE does so in a model, along a checked key that no procedure switches off.")
+                    .orElse(null);
         }
         return Optional.ofNullable(effect)
                 .map(why -> Finding.at(span, Code.UNSUPPORTED_STATEMENT, name(table) + why))

@@ -12,10 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Adds to the catalog the tables that only a procedure defines, by CREATE TABLE or SELECT INTO, and spells out the writes to them. */
-final class MadeTables {
+public final class MadeTables {
     private MadeTables() {}
 
-    static Catalog in(Catalog source, Options options) {
+    public static Catalog in(Catalog source, Options options) {
         Map<ObjectName, TableMaker> waiting = new LinkedHashMap<>();
         source.objects()
                 .forEach(object ->

@@ -1,9 +1,11 @@
 package io.snowmig.goal;
 
+import io.snowmig.bind.Options;
 import io.snowmig.catalog.Definition;
 import io.snowmig.convert.ConvertSettings;
 import io.snowmig.convert.Converter;
 import io.snowmig.convert.Draft;
+import io.snowmig.convert.MadeTables;
 import io.snowmig.dbt.Dbt;
 import io.snowmig.deploy.Deployer;
 import io.snowmig.deploy.Deployment;
@@ -29,16 +31,20 @@ record Phases(Request request, Run run, Source source, Tools tools) {
     void inventory(boolean show) {
         boolean opensRun = !run.isDone(Phase.INVENTORY);
         Step step = Step.begin(run, Phase.INVENTORY, log());
-        Inventory inventory =
-                tools.watch(Phase.INVENTORY.goal(), 0, () -> Inventory.of(source.estate(), source.scope()));
+        Inventory inventory = tools.watch(Phase.INVENTORY.goal(), 0, this::takeInventory);
         if (show) {
             inventory.summary().forEach(log()::info);
             if (source.offerToNarrow(inventory.objects().size(), opensRun ? request.terminal() : Terminal.NONE)) {
-                inventory = Inventory.of(source.estate(), source.scope());
+                inventory = takeInventory();
                 inventory.summary().forEach(log()::info);
             }
         }
         step.finish(inventory);
+    }
+
+    private Inventory takeInventory() {
+        return Inventory.of(
+                source.estate(), source.scope(), MadeTables.in(source.estate().catalog(), Options.DEFAULTS));
     }
 
     /** The inventory is taken again, since the scripts may have changed. */

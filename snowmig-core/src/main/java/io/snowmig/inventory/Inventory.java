@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,11 @@ public record Inventory(
     public record ForeignKey(List<String> columns, String table, List<String> referencedColumns) {}
 
     public static Inventory of(Estate estate, List<Definition> scope) {
+        return of(estate, scope, estate.catalog());
+    }
+
+    /** @param whole the estate's catalog, with the tables that only its procedures define */
+    public static Inventory of(Estate estate, List<Definition> scope, Catalog whole) {
         EstateCatalog catalog = estate.catalog();
         Map<ObjectKind, Integer> resolved = new EnumMap<>(ObjectKind.class);
         catalog.objects().stream()
@@ -64,6 +70,9 @@ public record Inventory(
         Set<Finding> findings = new LinkedHashSet<>(estate.findings());
         for (Definition object : scope) {
             for (ObjectName name : catalog.missingRelations(object.name())) {
+                if (whole.find(name).isPresent()) {
+                    continue;
+                }
                 missing.add(catalog.displayName(name));
                 if (catalog.find(new ObjectName("", name.schema(), name.name())).isPresent()
                         && hinted.add(name.database())) {
@@ -77,7 +86,14 @@ public record Inventory(
                 findings.addAll(broken.findings());
             }
         }
-        List<Item> items = scope.stream().map(object -> item(estate, object)).toList();
+        Stream<Definition> made = scope.stream()
+                .flatMap(object -> whole.dependencies(object.name()).stream())
+                .filter(name -> catalog.find(name).isEmpty())
+                .distinct()
+                .flatMap(name -> whole.find(name).stream());
+        List<Item> items = Stream.concat(scope.stream(), made)
+                .map(object -> item(estate, whole, object))
+                .toList();
         return new Inventory(
                 FORMAT_VERSION,
                 items,
@@ -121,8 +137,7 @@ public record Inventory(
         return lines;
     }
 
-    private static Item item(Estate estate, Definition object) {
-        Catalog catalog = estate.catalog();
+    private static Item item(Estate estate, Catalog catalog, Definition object) {
         Definition.Table table = object instanceof Definition.Table defined ? defined : null;
         return new Item(
                 catalog.displayName(object.name()),

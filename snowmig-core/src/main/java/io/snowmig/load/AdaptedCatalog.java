@@ -1,7 +1,9 @@
 package io.snowmig.load;
 
+import io.snowmig.catalog.Cascade;
 import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.FilteredKey;
 import io.snowmig.catalog.Names;
 import io.snowmig.catalog.ObjectKind;
 import io.snowmig.catalog.ObjectName;
@@ -150,8 +152,13 @@ public final class AdaptedCatalog implements Catalog {
     }
 
     @Override
-    public List<ObjectName> cascadesTo(ObjectName table) {
-        return base.cascadesTo(table);
+    public List<FilteredKey> filteredKeys(ObjectName table) {
+        return base.filteredKeys(table);
+    }
+
+    @Override
+    public List<Cascade> cascades(ObjectName table) {
+        return base.cascades(table);
     }
 
     @Override

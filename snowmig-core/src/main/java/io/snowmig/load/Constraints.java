@@ -7,9 +7,14 @@ import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.TableElement;
 import java.util.List;
+import java.util.regex.Pattern;
 
-/** Loads drop keys before they empty a table, and add them again afterwards. That changes no rows. */
+/** Loads drop keys before they empty a table, and add them again afterwards. That changes no rows, nor does the like upkeep. */
 public final class Constraints {
+    /** A write that could fire a trigger is refused, whether or not that is switched off. */
+    private static final Pattern IDLE = Pattern.compile(
+            "(?is)(ALTER\\s+TABLE\\b.*)?\\b(EN|DIS)ABLE\\s+TRIGGER\\b.*|ALTER\\s+DATABASE\\b.*\\bSET\\s+RECOVERY\\s+\\w+\\W*|DBCC\\s+CHECKIDENT\\s*\\([^,)]*(,\\s*(NO)?RESEED\\s*)?\\).*");
+
     private Constraints() {}
 
     /** With each such statement as one that only switches constraints, which is left out. */
@@ -21,6 +26,10 @@ public final class Constraints {
     }
 
     private static Statement asUpkeep(Statement statement) {
+        if (statement instanceof Statement.Other
+                && IDLE.matcher(statement.span().text()).matches()) {
+            return new Ddl.SwitchConstraints(List.of(), List.of(), true, false, statement.span());
+        }
         List<String> table = List.of();
         if (statement instanceof Ddl.AddToTable add
                 && add.elements().stream()

@@ -1,5 +1,6 @@
 package io.snowmig.load;
 
+import io.snowmig.catalog.Definition;
 import io.snowmig.tree.Dml;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,43 +33,62 @@ public final class CopyScript {
             "DATA_SOURCE",
             "ERRORFILE_DATA_SOURCE");
 
-    private static final Map<String, String> ENCODINGS = Map.of(
-            "65001",
-            "UTF8",
-            "ACP",
-            "WINDOWS1252",
-            "RAW",
-            "WINDOWS1252",
-            "1250",
-            "WINDOWS1250",
-            "1251",
-            "WINDOWS1251",
-            "1252",
-            "WINDOWS1252");
+    private static final Map<String, String> ENCODINGS =
+            Map.of("65001", "UTF8", "ACP", "WINDOWS1252", "RAW", "WINDOWS1252", "28591", "ISO88591");
 
     private CopyScript() {}
 
     /** @param target the landed table, as SQL names it */
-    public static String of(Dml.BulkInsert statement, String target) {
+    public static String of(Dml.BulkInsert statement, Definition.Table table, String target) {
         String text = statement.span().text();
         Matcher file = FILE.matcher(text);
         boolean named = file.find();
         Map<String, String> options = new LinkedHashMap<>();
-        OPTION.matcher(named ? text.substring(file.end()).replaceAll("(?m)(?<=[\\s,])--[^']*?$", "") : "")
+        OPTION.matcher(
+                        named
+                                ? text.substring(file.end())
+                                        .replaceAll("(?m)(?<=[\\s,])--[^']*?$|(?i)\\bORDER\\s*\\([^)]*\\)", "")
+                                : "")
                 .results()
                 .forEach(option -> options.put(
                         option.group(1).toUpperCase(Locale.ROOT),
                         Objects.requireNonNullElse(option.group(2), Objects.requireNonNullElse(option.group(3), ""))
                                 .replace("''", "'")));
+        List<String> remarks = differences(table, options);
         options.keySet().removeAll(IDLE);
         List<String> format = format(options);
         String name = named ? FilenameUtils.getName(file.group(1).replace("''", "'")) : "";
         StringBuilder script = new StringBuilder(
-                "-- In place of the BULK INSERT at " + oneLine(statement.span().toString()) + ".\n");
-        options.forEach((option, value) ->
-                script.append("-- Not carried over, so check it: " + oneLine(option + " " + value) + "\n"));
+                "-- In place of the BULK INSERT at " + oneLine(statement.span().toString())
+                        + ".\n-- Stage the file with auto_compress = false, so that it keeps its name. One bad row stops the load, where SQL Server skips up to MAXERRORS.\n");
+        options.forEach((option, value) -> remarks.add(option + " " + value));
+        remarks.forEach(remark -> script.append("-- Not carried over, so check it: " + oneLine(remark) + "\n"));
         return script + "copy into " + target + "\nfrom @snowmig_files\nfiles = (" + literal(name)
                 + ")\nfile_format = (\n    " + String.join("\n    ", format) + "\n)\nforce = true;\n";
+    }
+
+    /** What BULK INSERT makes of this table's fields, and COPY INTO does not. */
+    private static List<String> differences(Definition.Table table, Map<String, String> options) {
+        List<String> remarks = new ArrayList<>();
+        for (Definition.Column column : table.columns()) {
+            if (column.identity() != null && !options.containsKey("KEEPIDENTITY")) {
+                remarks.add("SQL Server numbers " + column.name() + " anew, whatever the file holds");
+            } else if (column.defaultValue() != null && !options.containsKey("KEEPNULLS")) {
+                remarks.add("an empty field takes the default of " + column.name());
+            } else if (column.type().kind().isText() && !column.type().nullable()) {
+                remarks.add("an empty field is blank text in " + column.name());
+            }
+        }
+        if (!options.containsKey("CODEPAGE")
+                && !"widechar".equalsIgnoreCase(options.get("DATAFILETYPE"))
+                && table.columns().stream()
+                        .anyMatch(column -> column.type().kind().isText())) {
+            remarks.add("SQL Server reads the file in its OEM code page, and this reads UTF-8");
+        }
+        if ("0x0a".equalsIgnoreCase(options.get("ROWTERMINATOR"))) {
+            remarks.add("SQL Server keeps a carriage return before the line feed in the last field");
+        }
+        return remarks;
     }
 
     /** Takes the options that it carries over out of the map. */
@@ -87,7 +107,8 @@ public final class CopyScript {
                     + literal(Objects.requireNonNullElse(options.remove("FIELDQUOTE"), "\"")));
         }
         options.computeIfPresent("DATAFILETYPE", (option, type) -> type.equalsIgnoreCase("char") ? null : type);
-        String encoding = ENCODINGS.get(options.getOrDefault("CODEPAGE", "").toUpperCase(Locale.ROOT));
+        String page = options.getOrDefault("CODEPAGE", "").toUpperCase(Locale.ROOT);
+        String encoding = page.matches("874|949|125[0-6]") ? "WINDOWS" + page : ENCODINGS.get(page);
         if ("widechar".equalsIgnoreCase(options.get("DATAFILETYPE"))) {
             options.keySet().removeAll(Set.of("DATAFILETYPE", "CODEPAGE"));
             format.add("encoding = 'UTF16LE'");

@@ -1,12 +1,15 @@
 package io.snowmig.load;
 
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.Names;
 import io.snowmig.lower.table.Shape;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Select;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that a table's IDENTITY or sequence gives out. */
@@ -32,14 +35,27 @@ public final class GeneratedKeys {
                 .orElse(null);
     }
 
-    /** The first declared key that has no generated column; empty if there is none. */
-    public static List<String> businessKey(Definition.Table table) {
-        return Shape.keysOf(table).stream()
-                .filter(key -> table.columns().stream()
-                        .noneMatch(column ->
-                                column.identity() != null && key.stream().anyMatch(column.name()::equalsIgnoreCase)))
+    /**
+     * The columns that tell a row from the others for as long as it lasts: a declared key that is not generated; else
+     * the key of the MERGE that alone adds rows; else all that no load updates, which for a versioned row include its start.
+     */
+    public static List<String> businessKey(Definition.Table table, List<Write> writes) {
+        List<Write> inserts =
+                writes.stream().filter(write -> write.is(Write.Kind.INSERT)).toList();
+        Set<String> given = Names.caseless();
+        given.addAll(InsertedRows.columns(List.of(), table));
+        List<String> lasting = table.columns().stream()
+                .filter(column -> given.contains(column.name())
+                        && !column.type().kind().isOpaque()
+                        && writes.stream().noneMatch(write -> write.updates(column, table)))
+                .map(Definition.Column::name)
+                .toList();
+        return Stream.concat(
+                        Shape.keysOf(table).stream(),
+                        inserts.size() == 1 ? Stream.of(inserts.get(0).matchedColumns(true)) : Stream.empty())
+                .filter(key -> !key.isEmpty() && given.containsAll(key))
                 .findFirst()
-                .orElse(List.of());
+                .orElse(lasting);
     }
 
     private static boolean isOrdered(Write write) {

@@ -74,7 +74,7 @@ final class LogFinder {
         return new Logs(pure, doubtful);
     }
 
-    private static boolean isCalledALog(ObjectName table) {
+    static boolean isCalledALog(ObjectName table) {
         return LOG_LIKE.matcher(Naming.snake(table.name())).matches();
     }
 

@@ -9,6 +9,8 @@ import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
+import io.snowmig.tree.Query;
+import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
 import io.snowmig.tree.TableElement;
@@ -50,16 +52,25 @@ final class OwnTables {
         long added = maker.elementsAdded()
                 .filter(TableElement.ColumnDefinition.class::isInstance)
                 .count();
-        if (added > 0 && statement instanceof Dml.SelectRows select) {
-            List<String> first = table.columns().stream()
+        String numbered =
+                maker.numbered().map(TableElement.ColumnDefinition::name).orElse("");
+        if ((added > 0 || !numbered.isEmpty())
+                && statement.equals(maker.statement())
+                && statement instanceof Dml.SelectRows into) {
+            List<String> given = table.columns().stream()
                     .limit(table.columns().size() - added)
                     .map(Definition.Column::name)
+                    .filter(column -> !column.equals(numbered))
                     .toList();
+            Query rows = into.query().body() instanceof Select select
+                    ? into.query()
+                            .withBody(select.withItems(select.items().stream()
+                                    .filter(item -> !numbered.equals(item.alias()))
+                                    .toList()))
+                    : into.query();
             return new Statement.Block(
-                    List.of(
-                            new Dml.Truncate(name, select.span()),
-                            Syntax.insert(name, first, select.query(), select.span())),
-                    select.span());
+                    List.of(new Dml.Truncate(name, into.span()), Syntax.insert(name, given, rows, into.span())),
+                    into.span());
         }
         return statement;
     }

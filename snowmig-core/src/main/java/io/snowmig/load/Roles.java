@@ -86,6 +86,18 @@ record Roles(Survey survey, ObjectName table) {
         return writes(load).stream().anyMatch(write -> !survey.copiedBy(write).isEmpty());
     }
 
+    /** Whether it fills another table with the help of this one's rows. */
+    boolean passesOn(ObjectName load) {
+        return survey.writes(load).values().stream()
+                .flatMap(List::stream)
+                .anyMatch(write -> !write.table().equals(table)
+                        && write.is(Write.Kind.INSERT)
+                        && write.isToTarget()
+                        && !survey.copiedBy(write).isEmpty()
+                        && survey.reads(write.statement(), write.procedure()).contains(table)
+                        && !LogFinder.isCalledALog(write.table()));
+    }
+
     /** Whether the writer may be recording how far the reader has got: by moving a watermark, or by flagging all rows as done. */
     boolean mayMarkProgress(ObjectName writer, ObjectName reader) {
         boolean isCopied = survey.writes(reader).values().stream()

@@ -39,7 +39,11 @@ public final class Scheduler {
                 return false;
             }
             if (!other.fills()) {
-                return !other.clears() && (clears() || !roles.mayMakeRoom(other.load, load));
+                return other.clears() ? roles.passesOn(other.load) : clears() || !roles.mayMakeRoom(other.load, load);
+            }
+            if (other.kinds.equals(Set.of(Write.Kind.INSERT)) && roles.passesOn(other.load) && !roles.passesOn(load)) {
+                // As a fact's load does, that adds the members which the dimension still lacks.
+                return roles.copies(load);
             }
             return roles.onlySeeds(load) != roles.onlySeeds(other.load)
                     && (roles.onlySeeds(load)

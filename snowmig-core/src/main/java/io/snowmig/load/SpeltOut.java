@@ -3,7 +3,6 @@ package io.snowmig.load;
 import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
-import io.snowmig.tree.Rewriter;
 import java.util.Map;
 
 /** Writes into the procedures what SQL Server does beyond a statement's words, so that every later stage sees those writes too. */
@@ -15,6 +14,7 @@ public final class SpeltOut {
         Catalog catalog = Swaps.withInterimTables(source);
         Swaps swaps = new Swaps(catalog);
         Histories histories = new Histories(catalog);
+        Cascades cascades = new Cascades(catalog);
         IgnoredDuplicates duplicates = new IgnoredDuplicates(catalog);
         return AdaptedCatalog.withNewDependencies(catalog, definition -> {
             ObjectName user = definition.name();
@@ -24,9 +24,11 @@ public final class SpeltOut {
             OwnTables own = new OwnTables(catalog, procedure, makers);
             return Bodies.rewrite(
                     definition,
-                    statements -> Rewriter.map(
-                            swaps.written(statements, user),
-                            statement -> duplicates.written(histories.written(own.written(statement), user), user)));
+                    statements -> swaps.written(statements, user).stream()
+                            .map(own::written)
+                            .flatMap(statement -> cascades.written(statement, user).stream())
+                            .map(statement -> duplicates.written(histories.written(statement, user), user))
+                            .toList());
         });
     }
 }

@@ -20,6 +20,7 @@ import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
 import io.snowmig.tree.TableElement;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,6 +89,32 @@ public record TableMaker(
                 && only(TableElement.ForeignKey.class, add.elements()).noneMatch(TableElement.ForeignKey::cascades);
     }
 
+    /** The column that {@code IDENTITY(int, 1, 1) AS name} makes, if a SELECT INTO has one. */
+    Optional<TableElement.ColumnDefinition> numbered() {
+        List<Select.Item> items =
+                statement instanceof Dml.SelectRows rows && rows.query().body() instanceof Select select
+                        ? select.items()
+                        : List.of();
+        return items.stream()
+                .flatMap(item -> item.expr().form() instanceof Form.Call call
+                                && call.name().equals("IDENTITY")
+                                && item.alias() != null
+                                && call.arguments().get(1).constant() instanceof BigDecimal seed
+                                && call.arguments().get(2).constant() instanceof BigDecimal step
+                        ? Stream.of(new TableElement.ColumnDefinition(
+                                item.alias(),
+                                null,
+                                null,
+                                false,
+                                new TableElement.Identity(seed, step),
+                                null,
+                                false,
+                                false,
+                                item.span()))
+                        : Stream.empty())
+                .findFirst();
+    }
+
     Stream<TableElement> elementsAdded() {
         return alterations.stream()
                 .flatMap(each -> each instanceof Ddl.AddToTable add ? add.elements().stream() : Stream.empty());
@@ -133,7 +160,7 @@ public record TableMaker(
     /** @param typed the columns that the probe returns */
     public Definition.Table define(List<ModelColumn> typed) {
         List<TableElement> elements = Stream.concat(
-                        statement instanceof Ddl.CreateTable create ? create.elements().stream() : Stream.empty(),
+                        statement instanceof Ddl.CreateTable create ? create.elements().stream() : numbered().stream(),
                         elementsAdded())
                 .toList();
         List<TableElement.Key> keys = only(TableElement.Key.class, elements).toList();

@@ -77,9 +77,9 @@ final class Definitions {
         List<String> table = in.qualifiedName();
         List<String> columns = in.at("(") ? grammar.elements.keyColumns() : List.of();
         List<TableElement> implied = new ArrayList<>();
-        boolean filtered = grammar.elements.indexOptions(columns, implied);
+        Expr filter = grammar.elements.indexOptions(columns, implied);
         Span span = in.since(start);
-        Statement index = new Ddl.CreateIndex(name, table, columns, unique, filtered, span);
+        Statement index = new Ddl.CreateIndex(name, table, columns, unique, filter, span);
         return implied.isEmpty()
                 ? index
                 : new Statement.Block(

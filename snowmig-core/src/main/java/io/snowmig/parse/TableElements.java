@@ -160,7 +160,9 @@ final class TableElements {
             elements.add(new TableElement.Default(name, column == null ? in.name() : column, value));
             in.accept("WITH", "VALUES");
         } else if (in.skipClause("CONNECTION")) {
-            cascades();
+            if (in.accept("ON", "DELETE")) {
+                action();
+            }
         } else {
             throw in.expected("PRIMARY KEY, UNIQUE, FOREIGN KEY, CHECK or DEFAULT");
         }
@@ -187,23 +189,23 @@ final class TableElements {
         in.expect("REFERENCES");
         List<String> table = in.qualifiedName();
         List<String> referenced = in.optionalColumns();
-        boolean cascades = cascades();
+        TableElement.Action onDelete = in.accept("ON", "DELETE") ? action() : TableElement.Action.NONE;
+        TableElement.Action onUpdate = in.accept("ON", "UPDATE") ? action() : TableElement.Action.NONE;
+        if (in.accept("ON", "DELETE")) {
+            onDelete = action();
+        }
         in.accept("NOT", "FOR", "REPLICATION");
         in.accept("NOT", "ENFORCED");
-        return new TableElement.ForeignKey(name, columns, table, referenced, cascades);
+        return new TableElement.ForeignKey(name, columns, table, referenced, onDelete, onUpdate);
     }
 
-    private boolean cascades() {
-        boolean cascades = false;
-        while (in.accept("ON", "DELETE") || in.accept("ON", "UPDATE")) {
-            if (!in.accept("NO", "ACTION")) {
-                cascades = true;
-                if (in.expectAny("CASCADE", "SET").equals("SET")) {
-                    in.expectAny("NULL", "DEFAULT");
-                }
-            }
+    private TableElement.Action action() {
+        if (in.accept("NO", "ACTION")) {
+            return TableElement.Action.NONE;
         }
-        return cascades;
+        return in.expectAny("CASCADE", "SET").equals("SET")
+                ? TableElement.Action.valueOf("SET_" + in.expectAny("NULL", "DEFAULT"))
+                : TableElement.Action.CASCADE;
     }
 
     /** An index leaves an element only where it makes its columns a key. */
@@ -215,8 +217,8 @@ final class TableElements {
         boolean columnstore = in.accept("COLUMNSTORE");
         in.accept("HASH");
         List<String> columns = columnstore && !in.at("(") ? List.of() : ownOrListed(column);
-        boolean filtered = indexOptions(columns, elements);
-        if (unique && !filtered) {
+        Expr filter = indexOptions(columns, elements);
+        if (unique && filter == null) {
             elements.add(new TableElement.Key(name, false, columns));
         }
     }
@@ -234,18 +236,16 @@ final class TableElements {
     }
 
     /** Reads what follows the columns of an index, adds the element that it implies, and returns whether it has a filter. */
-    boolean indexOptions(List<String> columns, List<TableElement> elements) {
+    @Nullable
+    Expr indexOptions(List<String> columns, List<TableElement> elements) {
         in.skipClause("ORDER");
         in.skipClause("INCLUDE");
-        boolean filtered = in.accept("WHERE");
-        if (filtered) {
-            grammar.expressions.condition();
-        }
+        Expr filter = in.accept("WHERE") ? grammar.expressions.condition() : null;
         if (ignoresDuplicates()) {
             elements.add(new TableElement.IgnoredDuplicates(columns));
         }
         grammar.tables.skipStorage();
-        return filtered;
+        return filter;
     }
 
     /** Reads the WITH clause of an index, in which no other option bears on the rows. */

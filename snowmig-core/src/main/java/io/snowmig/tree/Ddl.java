@@ -30,8 +30,12 @@ public sealed interface Ddl extends Statement {
             implements Ddl {}
 
     record CreateIndex(
-            String name, List<String> table, List<String> columns, boolean unique, boolean filtered, Span span)
-            implements Ddl {}
+            String name,
+            List<String> table,
+            List<String> columns,
+            boolean unique,
+            @Nullable Expr filter,
+            Span span) implements Ddl {}
 
     /** A view, procedure, function or trigger: an object that is defined by its text. */
     sealed interface Module extends Ddl {

@@ -31,15 +31,28 @@ public sealed interface TableElement {
 
     /**
      * @param referencedColumns empty for the referenced table's primary key
-     * @param cascades whether it has an ON DELETE or ON UPDATE action that changes rows
+     *
      */
     record ForeignKey(
             @Nullable String name,
             List<String> columns,
             List<String> table,
             List<String> referencedColumns,
-            boolean cascades)
-            implements TableElement {}
+            Action onDelete,
+            Action onUpdate)
+            implements TableElement {
+        public boolean cascades() {
+            return onDelete != Action.NONE || onUpdate != Action.NONE;
+        }
+    }
+
+    /** What a foreign key does to its rows when their parent is deleted, or its key is updated. */
+    enum Action {
+        NONE,
+        CASCADE,
+        SET_NULL,
+        SET_DEFAULT
+    }
 
     record Default(@Nullable String name, String column, Expr value) implements TableElement {}
 

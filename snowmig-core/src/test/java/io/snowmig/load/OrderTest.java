@@ -100,6 +100,9 @@ class OrderTest {
         one two | UPDATE B SET V = ID | UPDATE B SET At = s.At FROM Src s WHERE s.ID = B.ID
         none    | UPDATE B SET V = ID | UPDATE B SET At = NULL WHERE V > 0
         one two | TRUNCATE TABLE A INSERT A SELECT * FROM Src | INSERT A VALUES (-1, 0, NULL)
+            two one | INSERT B SELECT * FROM A TRUNCATE TABLE A | INSERT A SELECT * FROM Src
+            none    | TRUNCATE TABLE A | INSERT A SELECT * FROM Src
+            two one | INSERT A SELECT V, 0, At FROM Src INSERT B SELECT A.* FROM Src JOIN A ON A.ID = Src.V | UPDATE A SET V = 1 INSERT A SELECT * FROM Src
         two one | INSERT A SELECT * FROM Src EXCEPT SELECT * FROM A | IF NOT EXISTS (SELECT * FROM A) INSERT A (ID) VALUES (-1)
         """)
     void anOrderIsDerivedOnlyWhereTheTextShowsIt(String order, String one, String two) {
@@ -199,7 +202,8 @@ class OrderTest {
     @ValueSource(
             strings = {
                 "CREATE TRIGGER t ON A AFTER DELETE AS INSERT B SELECT * FROM deleted",
-                "CREATE TABLE Child (ID int REFERENCES A ON DELETE CASCADE)"
+                "CREATE TABLE Child (ID int REFERENCES A ON DELETE SET DEFAULT)",
+                "CREATE TABLE Child (ID int REFERENCES A ON DELETE CASCADE);; CREATE PROCEDURE q AS ALTER TABLE Child NOCHECK CONSTRAINT ALL"
             })
     void aWriteWithAHiddenEffectIsRefused(String cause) {
         work.convert(cause + ";; CREATE PROCEDURE p AS DELETE A INSERT A SELECT * FROM Src");

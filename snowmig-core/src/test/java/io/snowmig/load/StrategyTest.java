@@ -3,7 +3,12 @@ package io.snowmig.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.snowmig.bind.Options;
 import io.snowmig.compile.RehearsedEstate;
+import io.snowmig.convert.MadeTables;
+import io.snowmig.inventory.Estate;
+import io.snowmig.inventory.Inventory;
+import io.snowmig.inventory.Scope;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -54,6 +59,12 @@ class StrategyTest {
                 CREATE TABLE Taken (V int NOT NULL PRIMARY KEY)
                 CREATE TABLE Lacking (V int NOT NULL)
                 CREATE TABLE Keyed (K int IDENTITY(5, 5) PRIMARY KEY, V int NULL)
+                CREATE TABLE Open1 (Code varchar(5) NULL, V int NULL)
+                CREATE UNIQUE INDEX one ON Open1 (Code) WHERE V IS NULL
+                CREATE TABLE Open2 (Code varchar(5) NULL, V int NULL)
+                CREATE UNIQUE INDEX one ON Open2 (Code) WHERE V IS NULL
+                INSERT Open1 VALUES ('a', 0)
+                INSERT Open2 VALUES ('a', NULL)
                 INSERT Src VALUES ('a', 1), ('A ', NULL)
                 INSERT Taken VALUES (1)
                 INSERT Keyed (V) VALUES (8), (9)
@@ -62,13 +73,24 @@ class StrategyTest {
                 INSERT Twice SELECT Code FROM Src
                 INSERT Taken SELECT V FROM Src WHERE V = 1
                 INSERT Lacking SELECT V FROM Src
+                INSERT Open1 SELECT * FROM Src
+                INSERT Open2 SELECT * FROM Src
                 DELETE Keyed WHERE V = 9
                 INSERT Keyed SELECT V FROM Src WHERE V = 1
                 """, folder);
 
         assertThat(estate.export(estate.object("dbo.Keyed")).get(0)).containsExactlyInAnyOrder("K,V", "5,8", "15,1");
         assertThat(estate.object("dbo.Keyed").outputs().get(0).surrogate()).isEqualTo("K");
-        Map.of("Twice", "snowmig.dedupeBy", "Taken", "repeat the key V", "Lacking", "gets NULL")
+        assertThat(estate.export(estate.object("dbo.Open1")).get(0)).hasSize(4);
+        Map.of(
+                        "Open2",
+                        "repeat the key Code",
+                        "Twice",
+                        "snowmig.dedupeBy",
+                        "Taken",
+                        "repeat the key V",
+                        "Lacking",
+                        "gets NULL")
                 .forEach((table, message) -> assertThatThrownBy(() -> estate.export(estate.object("dbo." + table)))
                         .rootCause()
                         .hasMessageContaining(message));
@@ -98,6 +120,32 @@ class StrategyTest {
                 .containsExactlyInAnyOrder("ID,Twice", "1,5.0000", "2,8.0000");
         assertThat(estate.export(estate.object("dbo.shown")).get(0))
                 .containsExactlyInAnyOrder("No,Whole,Origin", "3,5,\"x \"", "4,8,\"x \"");
+    }
+
+    @Test
+    void aTableThatAProcedureDefinesIsInTheInventory() {
+        Estate estate =
+                Estate.parse("CREATE PROCEDURE p AS SELECT 1 AS N INTO Made\nGO\nCREATE VIEW v AS SELECT N FROM Made");
+
+        Inventory inventory = Inventory.of(
+                estate, Scope.select(estate.catalog(), "v"), MadeTables.in(estate.catalog(), Options.DEFAULTS));
+        assertThat(inventory.objects()).extracting(Inventory.Item::name).containsExactly("dbo.v", "dbo.Made");
+        assertThat(inventory.missing()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        'id'          | MERGE D USING Src s ON s.ID = D.ID WHEN NOT MATCHED THEN INSERT (ID, V) VALUES (s.ID, s.V);
+        'id', 'since' | UPDATE D SET V = 0 INSERT D SELECT * FROM Src
+        """)
+    void aHashedKeyTellsTheVersionsOfARowApart(String fields, String body) {
+        Converted work = new Converted(folder);
+        work.settings = new LoadSettings(List.of(), List.of(), List.of(), true, table -> false);
+        work.convert(
+                "CREATE TABLE D (K int IDENTITY PRIMARY KEY, ID int, V int, Since datetime);; CREATE PROCEDURE p AS "
+                        + body);
+
+        assertThat(work.model("D")).contains("snowmig_surrogate_key([" + fields + "])");
     }
 
     @Test

@@ -108,8 +108,12 @@ SELECT ID INTO Widened FROM Src
 ALTER TABLE Widened ALTER COLUMN ID bigint NOT NULL
 ALTER TABLE Widened ADD Twice int, Flag bit NOT NULL DEFAULT 1
 UPDATE Widened SET Twice = 2 * ID
+
+DROP TABLE IF EXISTS Ranked
+SELECT IDENTITY(int, 5, 5) AS Place, V INTO Ranked FROM Src ORDER BY V
 GO
 --> Seeded: 0 | 3 | 9
+--> Ranked: 5,1 | 10,4 | 15,9
 --> Grown: 1 | 2 | 3 | 4
 --> Widened: 1,2,1 | 2,4,1 | 4,8,1
 
@@ -127,3 +131,20 @@ GO
 CREATE VIEW DrawnBy AS SELECT d.K, d.ID, d.RunID, r.RunID AS ByTag, r.Name, r.Who FROM Drawn d JOIN Runs r ON r.Tag = d.Tag
 GO
 --> DrawnBy: 10,3,1,1,LoadDrawn,REHEARSAL | 11,2,1,1,LoadDrawn,REHEARSAL | 12,1,1,1,LoadDrawn,REHEARSAL | 13,4,2,2,LoadDrawn,REHEARSAL
+
+-- A DELETE that cascades twice, between upkeep
+CREATE TABLE Head (ID int PRIMARY KEY)
+CREATE TABLE Line (ID int PRIMARY KEY, HeadID int REFERENCES Head ON UPDATE NO ACTION ON DELETE CASCADE)
+CREATE TABLE Remark (V int, LineID int REFERENCES Line ON DELETE SET NULL)
+GO
+CREATE PROCEDURE LoadHeads AS
+ALTER TABLE Head DISABLE TRIGGER ALL
+DELETE Head WHERE ID IN (SELECT ID FROM Src)
+INSERT Head SELECT ID FROM Src
+INSERT Line SELECT V, ID FROM Src
+INSERT Remark SELECT V, V FROM Src WHERE ID > 1;
+ENABLE TRIGGER ALL ON Head
+DBCC CHECKIDENT ('Live', NORESEED)
+GO
+--> Line: 1,1 | 3,3 | 4,4 | 9,2
+--> Remark: 2,\N | 3,3 | 4,4 | 9,9
