@@ -16,6 +16,11 @@ public interface Engine extends AutoCloseable {
     @Override
     default void close() {}
 
+    /** This engine, made to keep the values of rows out of its output and its files unless they may be shown. */
+    default Engine showingValues(boolean shown) {
+        return shown ? this : new DiscreetEngine(this);
+    }
+
     /** The user's own dbt, started once for each command. */
     static Engine executable(String program, Map<String, String> environment) {
         return (arguments, directory, timeout, lines) -> {

@@ -33,14 +33,18 @@ final class Events implements Consumer<String> {
             finished++;
             if (System.nanoTime() - lastReport > BETWEEN_REPORTS.toNanos()) {
                 lastReport = System.nanoTime();
-                JsonNode data = event.path("data");
-                log.info("dbt has run " + finished + " of "
-                        + data.path("total").asInt(data.path("num_models").asInt()) + " models and tests");
+                log.info("dbt has run " + finished + " of " + total(event) + " models and tests");
             }
         }
     }
 
-    private static JsonNode parse(String line) {
+    /** How many nodes the command runs, if the event says. */
+    static int total(JsonNode event) {
+        JsonNode data = event.path("data");
+        return data.path("total").asInt(data.path("num_models").asInt());
+    }
+
+    static JsonNode parse(String line) {
         try {
             return Artifacts.JSON.readTree(line);
         } catch (JsonProcessingException e) {

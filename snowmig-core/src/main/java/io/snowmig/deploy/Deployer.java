@@ -52,9 +52,7 @@ public record Deployer(Run run, Dbt dbt, Target target, Boundary boundary, Sourc
                 project, target.account() + target.name() + dbt.project().variables());
         Set<String> changed = changes.since(earlier, landed.kept());
         RunResults results = build(project, changes, changed, before.keySet(), nextLoad);
-        if (!sources.settings().showValues()) {
-            results = results.withoutValues();
-        }
+
         Map<RelationName, String> present = InformationSchema.relations(target, boundary);
         BuildAudit audit = new BuildAudit(project, new Origins(conversion), results, present.keySet(), dbt.log());
         // After a further load the tables are not what a plain deployment would give.

@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,9 +30,9 @@ public final class Exporter {
 
     /**
      * @param files those that were written
-     * @param problems one for each output that has no file
+     * @param problems by name, why an output has no file
      */
-    public record Result(List<Path> files, List<String> problems) {}
+    public record Result(List<Path> files, Map<String, SnowmigException> problems) {}
 
     /**
      * Replaces the folder's extracts. An object that cannot be read does not stop the others.
@@ -41,23 +43,24 @@ public final class Exporter {
             Conversion conversion, Map<String, RelationName> built, Connection connection, Path folder) {
         removeExtracts(folder);
         List<Path> files = new ArrayList<>();
-        List<String> problems = new ArrayList<>();
+        Map<String, SnowmigException> problems = new LinkedHashMap<>();
         for (ConvertedObject object : conversion.objects()) {
             for (Output output : object.outputs()) {
                 RelationName relation = built.get(output.model());
                 if (relation == null) {
-                    problems.add(output.extract() + ": the model " + output.model() + " was not built.");
+                    problems.put(
+                            output.extract(), new SnowmigException("the model " + output.model() + " was not built."));
                     continue;
                 }
                 try {
                     RowSource rows = rows(new Queries(connection), relation, output.columns());
                     files.add(ExtractWriter.write(folder, output.extract(), output.columns(), rows));
                 } catch (SnowmigException e) {
-                    problems.add(output.extract() + ": " + e.getMessage());
+                    problems.put(output.extract(), e);
                 }
             }
         }
-        return new Result(List.copyOf(files), List.copyOf(problems));
+        return new Result(List.copyOf(files), Collections.unmodifiableMap(problems));
     }
 
     private static RowSource rows(Queries queries, RelationName relation, List<ModelColumn> columns) {

@@ -13,6 +13,15 @@ public final class Goals {
 
     /** @throws SnowmigException if the goal fails, with all that the user needs to know */
     public static void run(Goal goal, Request request) {
+        Discretion discretion = new Discretion(request.log());
+        try {
+            run(goal, request.withLog(discretion), discretion);
+        } catch (RuntimeException e) {
+            throw discretion.fitToShow(e);
+        }
+    }
+
+    private static void run(Goal goal, Request request, Discretion discretion) {
         if (goal == Goal.INIT) {
             new Starter(request.workspace(), Settings.of(request.given(), request.workspace()), request.log()).write();
             return;
@@ -31,6 +40,7 @@ public final class Goals {
             }
             run.resume(request.given().keySet(), request.log());
             run.configure(request.given());
+            discretion.follow(run);
             if (goal != Goal.TEARDOWN) {
                 run.requireSameLayering();
             }

@@ -22,6 +22,7 @@ import io.snowmig.run.Phase;
 import io.snowmig.run.ResultFiles;
 import io.snowmig.run.Run;
 import io.snowmig.verify.Listing;
+import io.snowmig.warehouse.Failures;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -161,7 +162,9 @@ record Outcomes(Run run, Source source, Tools tools, Log log) {
                         "The session that read the rows did not close: " + e.getMessage() + ". Export again.", e);
             }
         });
-        exported.problems().forEach(problem -> log.warn("Not exported: " + problem));
+        exported.problems()
+                .forEach((name, problem) -> log.warn(
+                        "Not exported: " + name + ": " + Failures.describe(problem, new RowChoices(run).showValues())));
         if (exported.files().isEmpty()) {
             throw new SnowmigException(
                     "No object could be exported to " + folder + ". Settle the warnings above, and deploy again.");

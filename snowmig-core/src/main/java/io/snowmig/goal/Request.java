@@ -50,4 +50,8 @@ public record Request(
                 JarSource.central(Toolchain.defaultCache()),
                 id -> Optional.empty());
     }
+
+    Request withLog(Log other) {
+        return new Request(workspace, given, approved, nextLoad, environment, terminal, other, jars, logins);
+    }
 }

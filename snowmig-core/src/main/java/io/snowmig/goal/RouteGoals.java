@@ -131,7 +131,8 @@ final class RouteGoals implements AutoCloseable {
                                     .orElse(null),
                             choices.program(Setting.DBT_EXECUTABLE).orElse(null),
                             given.list(Setting.TRUSTED_HOOKS),
-                            timeout()));
+                            timeout(),
+                            new RowChoices(run).showValues()));
         }
         return bench;
     }

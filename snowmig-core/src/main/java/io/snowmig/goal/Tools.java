@@ -103,7 +103,8 @@ final class Tools implements AutoCloseable {
 
     private Engine engine() {
         if (engine == null) {
-            engine = start(target().environment(), run.workspace().dbtFiles());
+            engine = start(target().environment(), run.workspace().dbtFiles())
+                    .showingValues(new RowChoices(run).showValues());
         }
         return engine;
     }

@@ -64,7 +64,8 @@ enum CatalogView {
     SYNONYMS("select object_id as id, base_object_name from sys.synonyms"),
     SEQUENCES("""
             select object_id as id, type_name(system_type_id) as type_name, [precision], scale,
-              convert(varchar(41), start_value) as seed, convert(varchar(41), increment) as step
+              convert(varchar(41), start_value) as seed, convert(varchar(41), increment) as step, is_cycling,
+              convert(varchar(41), minimum_value) as least_value, convert(varchar(41), maximum_value) as greatest_value
             from sys.sequences"""),
     PREDICATES("""
             select p.object_id as id, p.target_object_id, p.predicate_definition, p.predicate_type_desc, y.is_enabled

@@ -140,7 +140,11 @@ final class ServerDatabase {
             case SEQUENCE ->
                 catalog.first(CatalogView.SEQUENCES, id)
                         .map(sequence -> "CREATE SEQUENCE " + name + " AS " + TableScript.type(sequence)
-                                + " START WITH " + sequence.text("seed") + " INCREMENT BY " + sequence.text("step"));
+                                + " START WITH " + sequence.text("seed") + " INCREMENT BY " + sequence.text("step")
+                                + (sequence.is("is_cycling")
+                                        ? " MINVALUE " + sequence.text("least_value") + " MAXVALUE "
+                                                + sequence.text("greatest_value") + " CYCLE"
+                                        : ""));
             case SECURITY_POLICY ->
                 Optional.of(catalog.of(CatalogView.PREDICATES, id).stream()
                         .flatMap(predicate -> predicate(predicate).stream())

@@ -4,16 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.snowmig.catalog.ObjectKind;
 import io.snowmig.result.ModelColumn;
-import io.snowmig.type.SqlType;
-import io.snowmig.type.TypeKind;
 import io.snowmig.value.RowSource;
-import io.snowmig.value.ValueText;
 import io.snowmig.warehouse.Sessions;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -22,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Some columns of a table or view on the server. */
 public final class ServerRelation implements RowSource {
-    private static final Set<TypeKind> SPLIT_AS_TEXT =
-            Set.of(TypeKind.DATE, TypeKind.DATETIME, TypeKind.DATETIME2, TypeKind.UNIQUEIDENTIFIER);
-
     private final Server server;
     private final ServerObject object;
     private final Sessions sessions;
@@ -134,49 +127,10 @@ public final class ServerRelation implements RowSource {
         };
     }
 
-    /**
-     * Conditions that every row meets exactly one of, each for about so many rows. They are ranges of the first key
-     * column; a table with no key, or with one of text, is not split.
-     */
+    /** Conditions that every row meets exactly one of, each for about so many rows. */
     public List<String> split(List<String> key, long rowsEach) {
-        int position = key.isEmpty()
-                ? -1
-                : columns.stream().map(ModelColumn::source).toList().indexOf(key.get(0));
-        if (position < 0 || object.rows() <= rowsEach) {
-            return List.of("");
-        }
-        SqlType type = describe().types().get(position);
-        if (!type.kind().isExact() && !SPLIT_AS_TEXT.contains(type.kind())) {
-            return List.of("");
-        }
-        String column = Tsql.name(key.get(0));
-        List<String> bounds = new ArrayList<>();
-        ServerColumns reader = new ServerColumns(List.of(type));
-        sessions.run(
-                subject(),
-                queries -> queries.forEachRow(
-                        "select distinct bound from (select " + column + " as bound, row_number() over (order by "
-                                + column
-                                + ") as place from " + sql() + " where " + column
-                                + " is not null) as numbered where place % "
-                                + rowsEach + " = 0 order by bound",
-                        row -> bounds.add(literal(
-                                reader.read(row, columns.subList(position, position + 1))
-                                        .get(0),
-                                type))));
-        List<String> conditions = new ArrayList<>();
-        for (int i = 0; i < bounds.size(); i++) {
-            String upTo = column + " <= " + bounds.get(i);
-            conditions.add(
-                    i == 0 ? upTo + " or " + column + " is null" : column + " > " + bounds.get(i - 1) + " and " + upTo);
-        }
-        conditions.add(bounds.isEmpty() ? "" : column + " > " + bounds.get(bounds.size() - 1));
-        return conditions;
-    }
-
-    private static String literal(@Nullable Object value, SqlType type) {
-        String text = ValueText.of(Objects.requireNonNull(value), type);
-        // With a T, no language setting changes the order of a date's parts.
-        return type.kind().isExact() ? text : "cast(" + Tsql.text(text.replace(' ', 'T')) + " as " + type + ")";
+        return object.rows() <= rowsEach
+                ? List.of("")
+                : new Chunking(this, columns, describe().types()).conditions(key, object.rows(), rowsEach);
     }
 }

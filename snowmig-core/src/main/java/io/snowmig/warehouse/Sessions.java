@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,12 @@ public final class Sessions implements AutoCloseable {
             sound = true;
             return result;
         } catch (SQLException e) {
-            throw new QueryFailure(subject, e);
+            QueryFailure failure = new QueryFailure(subject, e);
+            if (failure.isTransient()) {
+                // What cut this connection has likely cut the idle ones, and each would use up an attempt.
+                forEachIdle(Sessions::drop);
+            }
+            throw failure;
         } finally {
             if (sound && !closed) {
                 idle.addFirst(connection);
@@ -90,8 +96,12 @@ public final class Sessions implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        forEachIdle(Sessions::closeQuietly);
+    }
+
+    private void forEachIdle(Consumer<Connection> closer) {
         for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
-            closeQuietly(connection);
+            closer.accept(connection);
         }
     }
 

@@ -83,8 +83,8 @@ class RoundTripTest {
         Path stale = Files.writeString(
                 Files.createDirectory(folder.resolve("export")).resolve("dbo.T.csv"), "A\n1\n");
 
-        assertThat(export(Columns.of("A int"), Map.of()).problems())
-                .containsExactly("dbo.T: the model t was not built.");
+        assertThat(export(Columns.of("A int"), Map.of()).problems().get("dbo.T"))
+                .hasMessage("the model t was not built.");
         assertThat(stale).doesNotExist();
     }
 

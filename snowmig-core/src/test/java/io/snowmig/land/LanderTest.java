@@ -21,6 +21,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LanderTest {
     private static final RelationName TABLE = new RelationName(Rehearsal.DATABASE, "TEST_LANDER", "T");
@@ -42,10 +44,14 @@ class LanderTest {
     }
 
     private Lander.Outcome land() {
+        return land(List.of("Id"));
+    }
+
+    private Lander.Outcome land(List<String> key) {
         RowSource rows = new ServerRows(fake.server(), Map.of())
                 .relation(new ObjectName("", "dbo", "T"), FakeServer.COLUMNS, false);
         fake.statements.clear();
-        Load load = new Load(TABLE, FakeServer.COLUMNS, rows, List.of("Id"));
+        Load load = new Load(TABLE, FakeServer.COLUMNS, rows, key);
         return Lander.land(List.of(load), warehouse, new LandSettings(scratch, 1, 10, true), Log.SILENT)
                 .get(TABLE);
     }
@@ -84,6 +90,27 @@ class LanderTest {
 
         assertThat(land()).isEqualTo(resumed);
         assertThat(chunksRead()).hasSize(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            Name | [Name] > N'n27' and [Name] <= N'n4' | [Name] > N'n4'
+            | abs(checksum([Id], [Name]) % 5) = 3 | abs(checksum([Id], [Name]) % 5) = 4
+            """)
+    void aTableWithATextKeyOrNoneLandsInChunksThatResume(String key, String cut, String last) {
+        List<String> keys = key == null ? List.of() : List.of(key);
+        fake.trouble = (sql, row) -> {
+            if (sql.endsWith(cut)) {
+                throw new SQLException("Connection reset", "08S01");
+            }
+        };
+        assertThat(land(keys).problem()).contains("Connection reset");
+
+        fake.trouble = (sql, row) -> {};
+
+        assertThat(land(keys).problem()).isNull();
+        assertThat(chunksRead()).containsExactly(cut, last);
+        assertThat(landed()).isEqualTo("35 35");
     }
 
     @Test

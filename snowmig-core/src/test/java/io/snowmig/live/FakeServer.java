@@ -12,6 +12,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,7 +34,11 @@ public final class FakeServer {
 
     private static final Pattern READ =
             Pattern.compile("(?:select (.*) from|EXEC) \\[dbo]\\.\\[(\\w+)](?: where (.*))?.*");
-    private static final Pattern BOUND = Pattern.compile("(<=|>) (\\d+)");
+    private static final Pattern BOUND = Pattern.compile("\\[(\\w+)] (<=|>) (?:(\\d+)|N'(\\w+)')");
+    private static final Pattern CHECKSUM = Pattern.compile("abs\\(checksum\\(.*\\) % (\\d+)\\) = (\\d+)");
+
+    /** With no labels, each row has its own. */
+    record Answer(List<String> labels, List<Map<String, Object>> rows) {}
 
     /** Runs before each row is given, and may fail or wait. */
     public interface Trouble {
@@ -127,8 +132,8 @@ public final class FakeServer {
     private Statement statement() {
         ResultSet[] current = new ResultSet[1];
         return fake(Statement.class, (method, arguments) -> switch (method) {
-            case "executeQuery" -> answer((String) arguments[0]);
-            case "execute" -> (current[0] = answer((String) arguments[0])) != null;
+            case "executeQuery" -> result((String) arguments[0]);
+            case "execute" -> (current[0] = result((String) arguments[0])) != null;
             case "getResultSet" -> current[0];
             case "getMoreResults" -> false;
             case "getUpdateCount" -> -1;
@@ -136,11 +141,11 @@ public final class FakeServer {
         });
     }
 
-    private ResultSet answer(String sql) throws SQLException {
+    Answer answer(String sql) throws SQLException {
         statements.add(sql);
         for (CatalogView view : CatalogView.values()) {
             if (view.sql().equals(sql)) {
-                return result(sql, null, catalog.getOrDefault(view, List.of()));
+                return new Answer(null, catalog.getOrDefault(view, List.of()));
             }
         }
         Matcher read = READ.matcher(sql);
@@ -149,30 +154,48 @@ public final class FakeServer {
         }
         List<Map<String, Object>> rows = data.get(read.group(2));
         if (sql.startsWith("select top (0)")) {
-            return result(
-                    sql, sql.contains("*,") ? List.of("Id", "Name", "Id", "Name") : List.of("Id", "Name"), List.of());
+            return new Answer(
+                    sql.contains("*,") ? List.of("Id", "Name", "Id", "Name") : List.of("Id", "Name"), List.of());
         }
         if (sql.contains("row_number()")) {
             int step = Integer.parseInt(sql.replaceAll(".* % (\\d+).*", "$1"));
-            return result(
-                    sql,
-                    List.of("Id"),
-                    rows.stream().filter(row -> id(row) % step == 0).toList());
+            String key = sql.replaceAll(".*order by \\[(\\w+).*", "$1");
+            List<Map<String, Object>> sorted = rows.stream()
+                    .sorted(Comparator.comparing(row -> rank(row.get(key))))
+                    .toList();
+            return new Answer(
+                    List.of(key),
+                    IntStream.rangeClosed(1, rows.size() / step)
+                            .mapToObj(i -> sorted.get(i * step - 1))
+                            .toList());
         }
         for (Matcher bound = BOUND.matcher(String.valueOf(read.group(3))); bound.find(); ) {
-            boolean above = bound.group(1).equals(">");
-            int limit = Integer.parseInt(bound.group(2));
-            rows = rows.stream().filter(row -> (id(row) > limit) == above).toList();
+            String key = bound.group(1);
+            boolean above = bound.group(2).equals(">");
+            String limit = rank(bound.group(3) == null ? bound.group(4) : new BigDecimal(bound.group(3)));
+            rows = rows.stream()
+                    .filter(row -> (rank(row.get(key)).compareTo(limit) > 0) == above)
+                    .toList();
         }
-        return result(sql, List.of("Id", "Name"), rows);
+        Matcher sum = CHECKSUM.matcher(String.valueOf(read.group(3)));
+        if (sum.matches()) {
+            rows = rows.stream()
+                    .filter(row ->
+                            Math.abs(row.hashCode() % Integer.parseInt(sum.group(1))) == Integer.parseInt(sum.group(2)))
+                    .toList();
+        }
+        return new Answer(List.of("Id", "Name"), rows);
     }
 
-    private static int id(Map<String, Object> row) {
-        return ((BigDecimal) row.get("Id")).intValue();
+    /** A text that sorts as the value does. */
+    private static String rank(Object value) {
+        return value instanceof BigDecimal number ? "%09d".formatted(number.intValue()) : value.toString();
     }
 
-    /** With no labels, each row has its own. */
-    private ResultSet result(String sql, List<String> labels, List<Map<String, Object>> rows) {
+    private ResultSet result(String sql) throws SQLException {
+        Answer answer = answer(sql);
+        List<String> labels = answer.labels();
+        List<Map<String, Object>> rows = answer.rows();
         int[] at = {-1};
         Supplier<List<String>> names =
                 () -> labels == null ? List.copyOf(rows.get(at[0]).keySet()) : labels;

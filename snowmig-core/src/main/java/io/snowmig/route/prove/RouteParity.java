@@ -29,6 +29,7 @@ import io.snowmig.route.warehouse.TableColumn;
 import io.snowmig.route.warehouse.TypedRows;
 import io.snowmig.route.warehouse.Warehouse;
 import io.snowmig.text.TextFiles;
+import io.snowmig.warehouse.Failures;
 import io.snowmig.warehouse.RelationName;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -294,7 +295,7 @@ public final class RouteParity {
                     written++;
                 }
             } catch (SnowmigException e) {
-                obstacle = Optional.of(String.valueOf(e.getMessage()));
+                obstacle = Optional.of(Failures.describe(e, bench.options().showValues()));
             }
             obstacle.ifPresent(reason -> bench.log().warn(object.name() + " is not exported. " + reason));
         }

@@ -39,7 +39,8 @@ public final class Workbench implements AutoCloseable {
             @Nullable LocalDateTime asOf,
             @Nullable Path dbtExecutable,
             List<String> trusted,
-            Duration timeout) {}
+            Duration timeout,
+            boolean showValues) {}
 
     private final Warehouses warehouses;
     private final Options options;
@@ -137,7 +138,7 @@ public final class Workbench implements AutoCloseable {
 
     private synchronized Engine engine(String side, Warehouse warehouse, Map<String, String> variables, Path files) {
         return engines.computeIfAbsent(side, any -> {
-            Engine engine = start(warehouse, variables, files);
+            Engine engine = start(warehouse, variables, files).showingValues(options.showValues());
             closeLater(engine::close);
             return engine;
         });

@@ -80,7 +80,8 @@ def parse(text: Value, target: Type, model: str = "AUTO", *, lenient: bool = Fal
 
 def _attempt(text: str, target: Type, model: str) -> str:
     if target.kind in TEMPORAL:
-        return _convert(Value(date_formats.read(text, model, target.kind), TIMESTAMP_TZ), target)
+        general = _convert(Value(date_formats.read(text, model, target.kind), TIMESTAMP_TZ), target)
+        return date_formats.read_plain(text, target, general) if model.upper() == "AUTO" else general
     if target.kind in (Kind.NUMBER, Kind.FLOAT):
         text = text if model == "AUTO" else number_formats.read(text, quote(model))
         pattern = _NUMERAL + ("|(?i)-?inf(inity)?|nan" if target.kind is Kind.FLOAT else "")

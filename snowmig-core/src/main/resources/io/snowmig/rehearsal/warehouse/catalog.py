@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 
@@ -51,6 +51,8 @@ class Relation:
 class Catalog:
     def __init__(self, duck: duckdb.DuckDBPyConnection) -> None:
         self.relations: dict[Name, Relation] = {}
+        # The answers to PUT statements, by their text.
+        self.uploads: dict[str, dict[str, Any]] = {}
         self.reload(duck)
 
     def reload(self, duck: duckdb.DuckDBPyConnection) -> None:

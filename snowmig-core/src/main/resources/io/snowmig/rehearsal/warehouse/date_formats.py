@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from . import instants
 from .callbacks import callback
-from .datatypes import Kind
+from .datatypes import Kind, Type
 from .instants import DAY, HOUR, MINUTE, SECOND
 from .values import Value, let, quote
 
@@ -107,9 +107,24 @@ def read(text: str, model: str, kind: Kind) -> str:
     if model.upper() != "AUTO" or kind is Kind.TIME:
         return general
     # Loads are mostly in this form, and need not wait for Python.
-    seconds = f"CAST(epoch_us(TRY_CAST(left({text}, 19) AS TIMESTAMP)) AS HUGEINT)"
-    count = f"{seconds} * 1000 + TRY_CAST(rpad(substr({text}, 21), 9, '0') AS BIGINT)"
-    return f"CASE WHEN regexp_full_match({text}, '{_ISO}') THEN {instants.zoned(count, '0')} ELSE {general} END"
+    zoned = instants.zoned(_count(text, 9), "0")
+    return f"CASE WHEN regexp_full_match({text}, '{_ISO}') THEN {zoned} ELSE {general} END"
+
+
+def read_plain(text: str, target: Type, general: str) -> str:
+    """Reads a date or a timestamp in ISO's form without the divisions that a zone takes, and any other as `general`."""
+    if target.kind is Kind.DATE:
+        plain = f"CAST(TRY_CAST(left({text}, 19) AS TIMESTAMP) AS DATE)"
+    elif target.kind is Kind.TIMESTAMP_NTZ:
+        plain = _count(text, target.scale)
+    else:
+        return general
+    return f"CASE WHEN regexp_full_match({text}, '{_ISO}') THEN {plain} ELSE {general} END"
+
+
+def _count(text: str, digits: int) -> str:
+    microseconds = f"CAST(epoch_us(TRY_CAST(left({text}, 19) AS TIMESTAMP)) AS HUGEINT)"
+    return f"{microseconds} * 1000 + TRY_CAST(rpad(substr({text}, 21, {digits}), 9, '0') AS BIGINT)"
 
 
 @lru_cache

@@ -47,6 +47,7 @@ _FIXED = {
 }
 _SELECTIONS = ("FORCE", "PURGE", "FILES", "PATTERN")
 _LONGEST_RECORD = 4 * MAX_LENGTH
+_SMALL_FILE = 1 << 18
 _REPORT = [Field("file", TEXT), Field("status", TEXT)]
 _REPORT += [Field(title, COUNT) for title in ("rows_parsed", "rows_loaded", "error_limit", "errors_seen")]
 
@@ -137,11 +138,14 @@ def _width(file: Path, options: dict[str, Any]) -> int:
 def _read(file: Path, width: int, options: dict[str, Any]) -> Query:
     enclosure = quote(_enclosure(options))
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
+    # DuckDB takes longer to set up a large buffer than to read a small file.
+    with (gzip.open if file.suffix == ".gz" else open)(file, "rb") as content:
+        room = _SMALL_FILE if len(content.read(_SMALL_FILE // 2)) < _SMALL_FILE // 2 else _LONGEST_RECORD
     reader = (
         f"read_csv({quote(glob.escape(str(file)))}, auto_detect = false, header = false, columns = {{{columns}}},"
         f" skip = {int(options['SKIP_HEADER'])}, delim = {quote(options['FIELD_DELIMITER'])}, quote = {enclosure},"
-        f" escape = {enclosure}, allow_quoted_nulls = false, max_line_size = {_LONGEST_RECORD},"
-        f" buffer_size = {_LONGEST_RECORD}, parallel = false)"
+        f" escape = {enclosure}, allow_quoted_nulls = false, max_line_size = {room},"
+        f" buffer_size = {room}, parallel = false)"
     )
     markers = options["NULL_IF"] if isinstance(options["NULL_IF"], list) else [options["NULL_IF"]]
     cell = "c{0}" if options["EMPTY_FIELD_AS_NULL"] else "coalesce(c{0}, '')"

@@ -40,6 +40,7 @@ _DEFINITIONS: dict[type, _Handler] = {
 _COMMENTS_OR_RECLUSTERS = re.compile(
     r'(?is)alter\s+(table|view)\s.*?\s(alter\s+"[^\n]*"\s+comment\s|resume\s+recluster\b)'
 )
+_NAMED_STAGE = re.compile(r"@\w+\.\w+\.\w+/?")
 _SHOW_PARAMETER = re.compile(r"(?i)show\s+parameters\s+like\s+'(\w+)'")
 # Snowflake's defaults, but for the zone. The drivers format values by these.
 _PARAMETERS: dict[str, object] = {
@@ -80,8 +81,7 @@ class Session:
         node = parse(sql)
         if isinstance(node, exp.Put):
             with self._writing:
-                cursor: Any = self.connection.cursor().execute(sql, server=True)
-            upload = cursor._last_transformed.args["put_stage_data"]  # noqa: SLF001
+                upload = self._upload(node, sql)
             # fakesnow reads the path as a URL, in which # and % are special.
             return {**upload, "src_locations": [node.name.removeprefix("file://")]}
         is_query = isinstance(node, exp.Query)
@@ -103,6 +103,16 @@ class Session:
             "numberOfBinds": len(list(node.find_all(exp.Placeholder))) if describe_only else 0,
             "arrayBindSupported": isinstance(node, exp.Insert),
         }
+
+    def _upload(self, node: exp.Expr, sql: str) -> dict[str, Any]:
+        """Where a PUT's files go. fakesnow is slow to say, and its answer holds until it runs another statement."""
+        if (known := self._catalog.uploads.get(sql)) is not None:
+            return known
+        cursor: Any = self.connection.cursor().execute(sql, server=True)
+        upload: dict[str, Any] = cursor._last_transformed.args["put_stage_data"]  # noqa: SLF001
+        if _NAMED_STAGE.fullmatch(node.text("target")):
+            self._catalog.uploads[sql] = upload
+        return upload
 
     def _scope(self, bindings: Mapping[str, Value]) -> Scope:
         return Scope(
@@ -175,6 +185,7 @@ class Session:
         return [found for name, found in self._catalog.relations.items() if name[: len(prefix)] == prefix]
 
     def _delegate(self, node: exp.Expr, sql: str) -> Result:
+        self._catalog.uploads.clear()
         container = node.text("kind").upper() in ("SCHEMA", "DATABASE")
         if container and node.args.get("replace") and node.text("kind").upper() == "SCHEMA":
             self._duck.execute(f"DROP SCHEMA IF EXISTS {identifier(*map(name_of, node.this.parts))} CASCADE")
