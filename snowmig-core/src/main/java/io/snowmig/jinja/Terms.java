@@ -1,5 +1,7 @@
 package io.snowmig.jinja;
 
+import io.snowmig.diagnostic.Code;
+import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ final class Terms {
             List.of("*", "/", "//", "%"),
             List.of("**"));
     private static final int COMPARISON = 2;
+    private static final int MOST_LINKS = 1000;
     private static final List<String> NO_TEST_ARGUMENT = List.of("else", "or", "and", "if", "is", "in", "not");
 
     private final TagReader in;
@@ -46,7 +49,8 @@ final class Terms {
     Term term() {
         int start = in.start();
         Term value = unconditional();
-        while (in.accept("if")) {
+        for (int links = 1; in.accept("if"); links++) {
+            requireShort(links, start);
             Term condition = unconditional();
             List<Term> parts = in.accept("else") ? List.of(value, condition, term()) : List.of(value, condition);
             value = new Term.Operation("if", parts, in.since(start));
@@ -79,7 +83,8 @@ final class Terms {
             return new Term.Operation("not", List.of(binary(level)), in.since(start));
         }
         Term left = binary(level + 1);
-        while (atAny(LEVELS.get(level))) {
+        for (int links = 1; atAny(LEVELS.get(level)); links++) {
+            requireShort(links, start);
             String operator = in.take();
             if (operator.equals("not")) {
                 in.expect("in");
@@ -88,6 +93,13 @@ final class Terms {
             left = new Term.Operation(operator, List.of(left, binary(level + 1)), in.since(start));
         }
         return left;
+    }
+
+    /** Each link of a chain makes the tree one level deeper. */
+    private void requireShort(int links, int start) {
+        if (links > MOST_LINKS) {
+            throw new Refusal(in.since(start), Code.LIMIT_EXCEEDED, "A Jinja expression has more than 1,000 links.");
+        }
     }
 
     private boolean atAny(List<String> wordsOrSymbols) {
@@ -109,7 +121,8 @@ final class Terms {
 
     private Term filtered(Term input, int start) {
         Term term = input;
-        while (in.at("|") || in.at("is")) {
+        for (int links = 1; in.at("|") || in.at("is"); links++) {
+            requireShort(links, start);
             boolean test = in.take().equals("is");
             boolean negated = test && in.accept("not");
             String name = in.name();
@@ -131,7 +144,8 @@ final class Terms {
 
     private Term suffixed(Term first, int start) {
         Term term = first;
-        while (true) {
+        for (int links = 0; ; links++) {
+            requireShort(links, start);
             if (in.accept(".")) {
                 String name = in.kind() == TagReader.Kind.NUMBER ? in.take() : in.name();
                 term = new Term.Attribute(term, name, in.since(start));

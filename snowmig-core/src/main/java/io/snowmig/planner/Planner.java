@@ -198,10 +198,23 @@ public final class Planner {
                 () -> write(appendices.registration().markdown(), "EXTERNAL_REGISTRATION.md"),
                 () -> write(appendices.shares().markdown(), "SHARE_PLAN.md"),
                 () -> write(appendices.census().markdown(), "CENSUS.md"));
-        Workers.map(writers, writer -> {
+        // Each writer ends before a failure is thrown, so that none adds a file after the others are removed.
+        Optional<RuntimeException> failure = Workers.map(writers, Planner::failureOf).stream()
+                .flatMap(Optional::stream)
+                .findFirst();
+        if (failure.isPresent()) {
+            OF_A_PLAN.forEach(name -> ResultFiles.delete(file(name)));
+            throw failure.get();
+        }
+    }
+
+    private static Optional<RuntimeException> failureOf(Runnable writer) {
+        try {
             writer.run();
-            return writer;
-        });
+            return Optional.empty();
+        } catch (SnowmigException | UncheckedIOException e) {
+            return Optional.of(e);
+        }
     }
 
     /** Empty text makes no file. */

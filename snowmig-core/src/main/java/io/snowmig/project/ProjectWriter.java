@@ -73,11 +73,7 @@ public final class ProjectWriter {
             Log log) {
         try {
             ProjectWriter writer = new ProjectWriter(folder.toAbsolutePath(), project.ledger(), UTF_8, log);
-            for (Map.Entry<String, String> file : editable.entrySet()) {
-                writer.replace(file.getKey(), file.getValue());
-                writer.seeded.add(file.getKey());
-            }
-            writer.createIfMissing();
+            writer.seed(editable);
             return writer.update(files, names).written();
         } catch (IOException e) {
             throw unwritable(folder, e);
@@ -177,16 +173,22 @@ public final class ProjectWriter {
     }
 
     /** These files are the user's from then on. dbt_project.yml comes last, as it marks the project as made. */
-    private void createIfMissing() throws IOException {
-        if (Files.exists(root.resolve(DbtProject.FILE))) {
-            return;
-        }
+    private void seed(Map<String, String> editable) throws IOException {
+        Map<String, String> files = new LinkedHashMap<>(editable);
         for (String name : List.of(".gitignore", "profiles.yml", DbtProject.FILE)) {
-            if (!Files.exists(root.resolve(name))) {
+            if (!Files.exists(root.resolve(DbtProject.FILE)) && !Files.exists(root.resolve(name))) {
                 // Maven leaves a resource named .gitignore out of the jar.
-                replace(name, Resources.read(ProjectWriter.class, name.startsWith(".") ? name.substring(1) : name));
-                seeded.add(name);
+                files.put(name, Resources.read(ProjectWriter.class, name.startsWith(".") ? name.substring(1) : name));
             }
+        }
+        // Recorded first: after a crash they would be taken for files that the user began, which are not staged.
+        if (seeded.addAll(files.keySet())) {
+            byte[] json =
+                    new Ledger(Ledger.FORMAT_VERSION, ledger.names(), ledger.files(), ledger.pending(), seeded).json();
+            WholeFiles.write(root.resolve(Ledger.FILE), out -> out.write(json));
+        }
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            replace(file.getKey(), file.getValue());
         }
     }
 

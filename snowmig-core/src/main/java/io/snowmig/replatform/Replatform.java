@@ -147,6 +147,7 @@ public final class Replatform {
             Wishes wishes = invocation.wishes();
             boolean rehearse = invocation.isTrue(Option.REHEARSE);
             boolean approved = invocation.isTrue(Option.APPROVE);
+            Copy.requireFinished(invocation.project());
             Path root = root(
                     invocation.folder(invocation.project(), "Run replatform-fix first, or correct " + Option.PROJECT));
             EtlFolder folder = read(root, Option.PROJECT);

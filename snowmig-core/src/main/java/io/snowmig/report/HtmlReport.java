@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.MustacheException;
 import io.snowmig.text.Resources;
 import io.snowmig.text.WholeFiles;
 import java.io.BufferedWriter;
@@ -48,6 +49,8 @@ public final class HtmlReport {
             });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } catch (MustacheException e) {
+            throw e.getCause() instanceof IOException failure ? new UncheckedIOException(failure) : e;
         }
     }
 

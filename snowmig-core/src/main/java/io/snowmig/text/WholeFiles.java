@@ -13,11 +13,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOConsumer;
 
 /** Replaces a file in one step, so that neither a reader nor a crash finds half of one. */
 public final class WholeFiles {
+    private static final String DRAFTS = ".snowmig-*.tmp";
     private static final long PROCESS = ProcessHandle.current().pid();
 
     private WholeFiles() {}
@@ -33,7 +35,7 @@ public final class WholeFiles {
                 content.accept(out);
             }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             Files.deleteIfExists(draft);
             throw e;
         }
@@ -68,10 +70,14 @@ public final class WholeFiles {
                 ".snowmig-" + PROCESS + "-" + Thread.currentThread().getId() + ".tmp");
     }
 
+    public static boolean isDraft(String path) {
+        return FilenameUtils.wildcardMatch(FilenameUtils.getName(path), DRAFTS);
+    }
+
     /** Removes what a build that was killed while writing left in a folder. No other may be writing there. */
     public static void removeDrafts(Path folder) throws IOException {
         if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, ".snowmig-*.tmp")) {
+            try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, DRAFTS)) {
                 for (Path draft : drafts) {
                     PathUtils.delete(draft);
                 }

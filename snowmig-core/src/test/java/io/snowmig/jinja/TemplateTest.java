@@ -42,6 +42,12 @@ class TemplateTest {
     }
 
     @Test
+    void refusesAChainThatWouldOverflowItsReaders() {
+        assertThat(catchThrowableOfType(Refusal.class, () -> parse("{{ a" + "|e".repeat(1001) + " }}")))
+                .hasMessageContaining("more than 1,000 links");
+    }
+
+    @Test
     void readsDefinitions() {
         Node.Block macro = parse("{% macro m(a, b='x') -%} {{ a }} {%- endmacro %}")
                 .blocks("macro")

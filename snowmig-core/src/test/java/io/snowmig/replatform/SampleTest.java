@@ -39,6 +39,20 @@ class SampleTest {
         yard = new Yard(base).withSample();
     }
 
+    @Test
+    void aFixThatIsCutShortIsNeverDeployedAndTheNextFinishesIt() throws IOException {
+        FileUtils.deleteDirectory(yard.source("dock_sync").toFile());
+        Path obstacle = Files.createDirectories(yard.copy("")).resolve("nightly_rentals");
+        Files.writeString(obstacle, "a file where a folder must go");
+
+        assertThatThrownBy(yard::fix).hasMessageContaining("Could not write the copy");
+        assertThatThrownBy(yard::deploy).hasMessageContaining("was not written to its end");
+
+        Files.delete(obstacle);
+        assertThat(yard.fix().path("handEdited")).isEmpty();
+        assertThat(yard.deploy().path("status").asText()).isEqualTo("PLANNED");
+    }
+
     private static List<String> faults() throws IOException {
         return ROW.matcher(Files.readString(Yard.SAMPLE.resolve("FAULTS.md")))
                 .results()

@@ -10,6 +10,7 @@ import java.util.Map;
 
 /** Reads a Snowflake type. Timestamps get their one name each; other synonyms are kept. */
 public final class TypeReader {
+    private static final int DEEPEST = 100;
     private static final Map<String, String> TIMESTAMPS = Map.of(
             "DATETIME", "TIMESTAMP_NTZ",
             "TIMESTAMPNTZ", "TIMESTAMP_NTZ",
@@ -25,6 +26,13 @@ public final class TypeReader {
 
     /** @param timestamp what the session takes a bare TIMESTAMP for */
     static DataType read(Command in, String timestamp) {
+        return read(in, timestamp, 0);
+    }
+
+    private static DataType read(Command in, String timestamp, int depth) {
+        if (depth > DEEPEST) {
+            throw in.error("The type is nested more than " + DEEPEST + " levels deep.");
+        }
         if (in.peek(0).kind() != TokenKind.WORD) {
             throw in.expected("a type");
         }
@@ -41,7 +49,8 @@ public final class TypeReader {
                     sizes.add(in.next().text());
                 } else {
                     // The fields of an object keep their letter case.
-                    members.add(new Member(name.equals("OBJECT") ? in.next().text() : "", read(in, timestamp)));
+                    members.add(
+                            new Member(name.equals("OBJECT") ? in.next().text() : "", read(in, timestamp, depth + 1)));
                     in.accept("NOT", "NULL");
                 }
                 if (!in.at(")")) {

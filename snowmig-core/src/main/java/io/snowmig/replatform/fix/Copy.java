@@ -1,8 +1,10 @@
 package io.snowmig.replatform.fix;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.replatform.folder.Contents;
 import io.snowmig.run.ResultFiles;
+import io.snowmig.text.WholeFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,15 +17,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the repaired copy. A record in it tells the files that snowmig wrote from those that a person has changed since. */
 public final class Copy {
     private static final String RECORD = ".snowmig-replatform.json";
 
-    /** @param files the hash of each file as it was written */
-    record Written(int formatVersion, SortedMap<String, String> files) {}
+    /**
+     * @param files the hash of each file as it was written
+     * @param unfinished whether the writing was cut short, so that files may be missing or old
+     */
+    record Written(
+            int formatVersion,
+            SortedMap<String, String> files,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unfinished) {}
 
     private final Path folder;
     private final SortedMap<String, String> written = new TreeMap<>();
@@ -32,9 +39,19 @@ public final class Copy {
     private Copy(Path folder) {
         this.folder = folder;
         if (isCopy(folder)) {
-            written.putAll(ResultFiles.read(
-                            folder.resolve(RECORD), Written.class, "Restore it from version control, or delete it.")
-                    .files());
+            written.putAll(read(folder).files());
+        }
+    }
+
+    private static Written read(Path folder) {
+        return ResultFiles.read(
+                folder.resolve(RECORD), Written.class, "Restore it from version control, or delete it.");
+    }
+
+    public static void requireFinished(Path folder) {
+        if (isCopy(folder) && read(folder).unfinished()) {
+            throw new SnowmigException(
+                    "The copy in " + folder + " was not written to its end. Run replatform-fix again.");
         }
     }
 
@@ -54,8 +71,13 @@ public final class Copy {
         wanted.addAll(repaired.keySet());
         wanted.remove(RECORD);
         try {
-            Files.createDirectories(folder);
+            copy.record(true);
             Map<String, Path> present = Contents.list(folder, other -> false);
+            for (String path : present.keySet()) {
+                if (WholeFiles.isDraft(path)) {
+                    Files.delete(folder.resolve(path));
+                }
+            }
             for (String path : wanted) {
                 byte[] original = source.containsKey(path) ? Files.readAllBytes(source.get(path)) : new byte[0];
                 copy.put(path, repaired.getOrDefault(path, original), original);
@@ -67,13 +89,16 @@ public final class Copy {
             }
         } catch (IOException e) {
             throw new SnowmigException(
-                    "Could not write the copy in " + folder + " (" + e + "). Allow it, or set snowmig.project.", e);
-        } finally {
-            if (Files.isDirectory(folder)) {
-                ResultFiles.writeJson(folder.resolve(RECORD), new Written(1, copy.written));
-            }
+                    "Could not write the copy in " + folder + " (" + WholeFiles.reason(e)
+                            + "). Check permissions and free space, and run replatform-fix again.",
+                    e);
         }
+        copy.record(false);
         return copy.kept;
+    }
+
+    private void record(boolean unfinished) {
+        ResultFiles.writeJson(folder.resolve(RECORD), new Written(1, written, unfinished));
     }
 
     private void put(String path, byte[] content, byte[] original) throws IOException {
@@ -88,10 +113,8 @@ public final class Copy {
                 kept.add(path);
                 return;
             }
-            // A link would lead the write into the source.
-            Files.deleteIfExists(file);
-            PathUtils.createParentDirectories(file);
-            Files.write(file, content);
+            // This replaces a link, which would lead the write into the source.
+            WholeFiles.write(file, out -> out.write(content));
         }
         written.put(path, DigestUtils.sha256Hex(content));
     }

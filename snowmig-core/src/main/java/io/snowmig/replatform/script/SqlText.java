@@ -8,7 +8,10 @@ import io.snowmig.script.Flaw;
 import io.snowmig.script.Splitter;
 import io.snowmig.script.Tokenizer;
 import io.snowmig.tree.Comment;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,12 +23,23 @@ public final class SqlText {
     private final Tokenizer tokenizer;
     private final List<Token> tokens;
     private final Token end;
+    private final int[] closers;
 
     private SqlText(SourceFile file, Span code) {
         this.file = file;
         tokenizer = new Tokenizer(file, code, Tokenizer.Depth.CODE);
         tokens = tokenizer.all();
         end = tokenizer.at(-1);
+        closers = new int[tokens.size()];
+        Arrays.fill(closers, tokens.size());
+        Deque<Integer> open = new ArrayDeque<>();
+        for (int i = 0; i < closers.length; i++) {
+            if (is(i, "(")) {
+                open.push(i);
+            } else if (is(i, ")") && !open.isEmpty()) {
+                closers[open.pop()] = i;
+            }
+        }
     }
 
     public static SqlText of(SourceFile file) {
@@ -101,17 +115,13 @@ public final class SqlText {
         return file.line(at(index).start());
     }
 
-    /** The index of the parenthesis that closes the one at this index, or the size. */
-    public int closing(int open) {
-        int depth = 0;
-        for (int i = open; i < size(); i++) {
-            if (is(i, "(")) {
-                depth++;
-            } else if (is(i, ")") && --depth == 0) {
-                return i;
-            }
+    /** The index of the parenthesis that closes the first from this index on, or the size. */
+    public int closing(int from) {
+        int open = from;
+        while (open < size() && !is(open, "(")) {
+            open++;
         }
-        return size();
+        return open < size() ? closers[open] : size();
     }
 
     /** The first of the keys outside parentheses, or {@code to}. */
