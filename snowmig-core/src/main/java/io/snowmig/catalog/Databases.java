@@ -31,6 +31,7 @@ final class Databases {
     private final Set<String> projects = Names.caseless();
     private final Collation fallback;
     private final List<Finding> findings;
+    private final Map<String, String> byFolder;
     private final List<String> homes;
 
     /** {@code exported} names the database if no script does. */
@@ -39,6 +40,9 @@ final class Databases {
                 collation == null ? Collation.SERVER_DEFAULT : new Collation(collation, Collation.Label.DEFAULT);
         this.findings = findings;
         scripts.forEach(this::survey);
+        boolean unnamed = defined.isEmpty() && projects.isEmpty() && created.isEmpty();
+        this.byFolder = unnamed ? DatabaseFolders.of(scripts) : Map.of();
+        scripts.forEach(this::surveyFolder);
         this.homes = homes(exported);
         for (Declarations script : scripts) {
             String database = spelling(place(script));
@@ -102,6 +106,23 @@ final class Databases {
         }
     }
 
+    private void surveyFolder(Declarations script) {
+        String database = byFolder.get(script.script().name());
+        for (Step step : script.steps()) {
+            List<String> name = Declarations.definedName(step.statement());
+            if (database == null || DottedName.isTransient(name)) {
+                continue;
+            }
+            if (spellings.putIfAbsent(database, database) == null) {
+                findings.add(Finding.at(
+                        step.statement().span(),
+                        Code.UNKNOWN_DATABASE,
+                        "No script names its database, so the folder " + database + " is taken for one."));
+            }
+            defined.computeIfAbsent(database, key -> new HashSet<>()).add(Names.qualify(name, database));
+        }
+    }
+
     private List<String> homes(String exported) {
         Set<String> defining = Names.caseless();
         defining.addAll(defined.keySet());
@@ -127,6 +148,9 @@ final class Databases {
         }
         if (project != null) {
             return project.database();
+        }
+        if (byFolder.containsKey(script.script().name())) {
+            return byFolder.get(script.script().name());
         }
         List<String> folders =
                 List.of(script.script().name().replaceFirst("\\.\\w+$", "").split("/"));

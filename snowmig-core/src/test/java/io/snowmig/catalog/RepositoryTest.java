@@ -139,6 +139,36 @@ class RepositoryTest {
         assertThat(findings(estate)).containsExactly("d.sql:1 UNKNOWN_DATABASE");
     }
 
+    @Test
+    void foldersAreDatabasesWhereThreePartNamesLeadIntoThem() {
+        Estate estate = Sources.read(
+                source,
+                "shop/servers/Audit/Tables/log.sql",
+                "CREATE TABLE t (n int)",
+                "shop/servers/Shop/Tables/t.sql",
+                "CREATE TABLE t (m int)",
+                "shop/servers/Shop/Views/v.sql",
+                "CREATE VIEW v AS SELECT n, m FROM AUDIT.dbo.t AS a CROSS JOIN t",
+                "shop/servers/Shop/Views/w.sql",
+                "CREATE VIEW w AS SELECT n FROM Shop..v");
+        assertThat(names(estate)).containsExactly("Audit.dbo.t", "Shop.dbo.t", "Shop.dbo.v", "Shop.dbo.w");
+        assertThat(dependencies(estate, "Shop.dbo.v")).containsExactly("Audit.dbo.t", "Shop.dbo.t");
+        assertThat(findings(estate)).hasSize(2).allMatch(finding -> finding.endsWith("UNKNOWN_DATABASE"));
+    }
+
+    @Test
+    void foldersBetweenWhichShortNamesLeadAreNotDatabases() {
+        Estate estate = Sources.read(
+                source,
+                "Sales/orders.sql",
+                "CREATE TABLE Sales.Orders (n int)",
+                "Reports/near.sql",
+                "CREATE VIEW Reports.Near AS SELECT n FROM Sales.Orders",
+                "Reports/far.sql",
+                "CREATE VIEW Reports.Far AS SELECT n FROM Sales.Sales.Orders");
+        assertThat(names(estate)).containsExactly("Reports.Far", "Reports.Near", "Sales.Orders");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             SELECT * FROM a, dbo.b                                                | dbo.b s.a
