@@ -127,7 +127,9 @@ final class Causes {
     }
 
     private static String model(ConvertedObject object) {
-        return object.outputs().stream().map(Output::model).collect(joining(", ", "", " (" + object.name() + ")"));
+        return object.outputs().isEmpty()
+                ? object.name()
+                : object.outputs().stream().map(Output::model).collect(joining(", ", "", " (" + object.name() + ")"));
     }
 
     /** Reads a failing table once more, to tell a faulty landing from rows that have changed since. */

@@ -110,6 +110,21 @@ class ProjectFilesTest {
     }
 
     @Test
+    void aNameWithoutADatabaseIsInTheProfilesAndAStrayMappingIsReported() {
+        RouteProject project = new RouteProject(base, "snowflake-to-databricks")
+                .write(
+                        "old/profiles.yml",
+                        "shop: {target: dev, outputs: {dev: {type: snowflake, database: DW, schema: s}}}")
+                .write("old/models/m.sql", "select a.id from crm.people a, erp.people b")
+                .write("mapping.json", "{\"dw\": \"main\", \"dw.crm\": \"sales.crm2\", \"rwa\": \"bronze\"}")
+                .set(Setting.MAPPING, "mapping.json")
+                .run(Goal.CONVERT);
+
+        assertThat(project.text("dbt/models/m.sql")).isEqualTo("select a.id from sales.crm2.people a, erp.people b");
+        assertThat(project.log()).containsOnlyOnce("snowmig.mapping names").contains("names rwa");
+    }
+
+    @Test
     void theShimForSparkComesAndGoes() {
         String packages =
                 "packages:\n  - package: dbt-labs/dbt_utils\n    version: 1.3.0\n  - package: get-select/dbt_snowflake_monitoring\n    version: 5.0.0\n";

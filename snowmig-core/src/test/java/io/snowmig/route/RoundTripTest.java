@@ -1,12 +1,21 @@
 package io.snowmig.route;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.snowmig.diagnostic.Log;
 import io.snowmig.goal.Goal;
+import io.snowmig.rehearsal.Rehearsal;
+import io.snowmig.rehearsal.SharedRehearsal;
+import io.snowmig.run.ResultFiles;
 import io.snowmig.run.Setting;
+import io.snowmig.warehouse.Queries;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
@@ -45,10 +54,32 @@ class RoundTripTest {
         assertThat(project.json("isolation.json").path("status").asText()).isEqualTo("PASS");
     }
 
+    /** The old warehouse is an emulator on what the source's rehearsal built, less one row. */
+    private static void assertComparesWithTheOldWarehouse(RouteProject project) throws SQLException {
+        String schema = project.json("isolation.json").path("prefix").asText();
+        try (Rehearsal old = Rehearsal.start(
+                        SharedRehearsal.toolchain(), project.path("target/snowmig/rehearsal-data"), Log.SILENT);
+                Connection session = old.connect()) {
+            new Queries(session).execute("delete from " + schema + ".customers where customer = 'ann'");
+            Map<String, Object> prod = new HashMap<>(old.profileOutput());
+            prod.put("schema", schema);
+            ResultFiles.writeJson(
+                    project.path("old/profiles.yml"), Map.of("shop", Map.of("outputs", Map.of("prod", prod))));
+
+            assertThatThrownBy(() -> project.set(Setting.SOURCE_TARGET, "prod").run(Goal.PARITY))
+                    .hasMessageContaining("FAIL customers");
+        }
+        assertThat(project.statuses("parity.json", "objects"))
+                .containsEntry("order_dates", "PASS")
+                .containsEntry("open_orders", "PASS");
+    }
+
     @Test
-    void itGivesTheSameRowsOnDatabricksAndAgainOnSnowflake() throws IOException {
+    void itGivesTheSameRowsOnDatabricksAndAgainOnSnowflake() throws IOException, SQLException {
+        FileUtils.copyDirectory(
+                new File(RouteProject.example("shop")),
+                base.resolve("there/old").toFile());
         RouteProject there = new RouteProject(base.resolve("there"), "snowflake-to-databricks")
-                .set(Setting.SOURCE, RouteProject.example("shop"))
                 .set(Setting.EXTRACTS, RouteProject.example("extracts"))
                 .set(Setting.MAPPING, RouteProject.example("mapping.json"))
                 .set(Setting.REPORTS, RouteProject.example("reports"))
@@ -58,6 +89,8 @@ class RoundTripTest {
         assertThat(there.result("dashboard.md")).contains("local Spark with Delta");
         assertThat(there.result("export/model.open_orders.csv").lines())
                 .containsExactlyInAnyOrder("customer,waiting", "\"ann\",\"one\"", "\"cy\",\"one\"");
+
+        assertComparesWithTheOldWarehouse(there);
 
         // Spark's rows are the answers of the way back, which spares a second build on it.
         Path answers = there.path("target/snowmig/export");

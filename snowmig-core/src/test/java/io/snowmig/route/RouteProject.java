@@ -51,7 +51,15 @@ final class RouteProject {
         return run(goal, false);
     }
 
+    RouteProject loadAgain() {
+        return run(Goal.DEPLOY_ISOLATED, false, true);
+    }
+
     RouteProject run(Goal goal, boolean approved) {
+        return run(goal, approved, false);
+    }
+
+    private RouteProject run(Goal goal, boolean approved, boolean nextLoad) {
         // The emulator's variables keep the drivers from calling out.
         Map<String, String> environment = Rehearsal.environment(System.getenv());
         environment.remove("DBT_PROFILES_DIR");
@@ -61,7 +69,7 @@ final class RouteProject {
                         Workspace.of(base, Path.of("target"), null),
                         settings,
                         approved,
-                        false,
+                        nextLoad,
                         environment,
                         Terminal.NONE,
                         (level, line) -> log.add(line)));

@@ -48,7 +48,8 @@ final class Drafts {
         this.settings = settings;
         this.source = source;
         this.graph = graph;
-        known = new KnownColumns(settings, source, graph);
+        String database = profile.get("database").textOr(profile.get("catalog").text());
+        known = new KnownColumns(settings, source, graph, database);
         // Now, so that a bad extract stops the goal with its own message.
         graph.nodes().parallelStream()
                 .filter(node -> node.kind() == ObjectKind.SOURCE)
@@ -81,19 +82,28 @@ final class Drafts {
             wave.parallelStream().forEach(node -> convert(node, configs));
         }
         configs.reportTheRest(this::file);
-        PropertyFiles properties = new PropertyFiles(
-                rules,
-                known,
-                profile.get("database").textOr(profile.get("catalog").text()));
+        PropertyFiles properties = new PropertyFiles(rules, known, database);
         source.documents().entrySet().stream()
                 .filter(document -> !document.getKey().equals(ProjectDefinition.FILE))
                 .forEach(document -> properties.convert(document.getValue(), file(document.getKey())));
         projectFile().convert(known, this::file);
+        noteRefusedRunHooks();
         source.broken().forEach((path, finding) -> {
             if (!byPath.containsKey(path)) {
                 file(path).refuse(finding);
             }
         });
+    }
+
+    private void noteRefusedRunHooks() {
+        Notes notes = file(ProjectDefinition.FILE);
+        notes.calls().stream()
+                .flatMap(name -> graph.macro(name).stream())
+                .filter(macro -> of(macro).isRefused())
+                .forEach(macro -> notes.note(
+                        source.definition().yaml().span(),
+                        Code.CHECK_BY_HAND,
+                        "A hook calls " + macro.name() + ", which was refused, so it will fail."));
     }
 
     /** A project for several warehouses may already have the model for the new one, in another file. */

@@ -39,7 +39,7 @@ record Hooks(Route route, Translator translator, Map<String, Node.Block> macros)
                         + "|(use|alter)\\s+warehouse|alter\\s+session\\s+(un)?set\\s+query_tag)\\b.*"),
         GRANT("grant\\s.*"),
         PROTECTION(
-                "(revoke|deny)\\s.*|alter\\s+(table|view)\\s.*\\s(set\\s+(mask|masking\\s+policy|row\\s+filter)|add\\s+row\\s+access\\s+policy)\\s.*"),
+                "(revoke|deny|create\\s+(or\\s+replace\\s+)?(masking|row\\s+access)\\s+policy)\\s.*|alter\\s+(table|view)\\s.*\\s(set\\s+(mask|masking\\s+policy|row\\s+filter)|add\\s+row\\s+access\\s+policy)\\s.*"),
         ROWS(".*");
 
         private final String statement;

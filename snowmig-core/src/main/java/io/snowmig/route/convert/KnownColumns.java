@@ -21,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class KnownColumns {
     private final RouteSettings settings;
     private final NodeGraph graph;
+    private final String defaultDatabase;
     private final InputTables inputs;
     private final ConfigValues values;
     private final Relations relations;
     private final Map<String, List<Column>> computed = new ConcurrentHashMap<>();
 
-    KnownColumns(RouteSettings settings, DbtSource source, NodeGraph graph) {
+    KnownColumns(RouteSettings settings, DbtSource source, NodeGraph graph, String defaultDatabase) {
+        this.defaultDatabase = defaultDatabase;
         this.settings = settings;
         this.graph = graph;
         this.inputs = new InputTables(source, settings.route().from(), settings.extracts());
@@ -83,7 +85,7 @@ final class KnownColumns {
                                 : part)
                         .toList());
                 relations.find(name).ifPresent(node -> spelled.set(name.size() - 1, node.identifier(values)));
-                return settings.mapping().rename(spelled, settings.route());
+                return settings.mapping().rename(spelled, defaultDatabase, settings.route());
             }
 
             @Override

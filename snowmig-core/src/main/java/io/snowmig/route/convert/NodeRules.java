@@ -5,6 +5,7 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.jinja.Strings;
 import io.snowmig.result.RuleUse;
+import io.snowmig.route.clock.SqlCode;
 import io.snowmig.route.read.Config;
 import io.snowmig.route.read.ConfigValues;
 import io.snowmig.route.read.DbtNode;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -23,6 +25,7 @@ import org.apache.commons.lang3.StringUtils;
 final class NodeRules {
     private static final Set<String> SHARED_STRATEGIES = Set.of("merge", "append", "delete+insert", "microbatch");
 
+    private static final Pattern OWN_CTES = Pattern.compile("(?i)\\bwith\\s+(recursive\\s+)?\\w+\\s+as\\s*\\(");
     private static final String NULL_KEYS = "null-keys";
     private static final String NULLS_MATCH =
             "Databricks takes two NULLs in a key or a partition for equal, and Snowflake would add such rows again.";
@@ -71,7 +74,16 @@ final class NodeRules {
                         place,
                         Code.UNSUPPORTED_CONFIG,
                         "A streaming table keeps rows that its input has lost, and has no equal in dbt-snowflake.");
-            case "", "view", "table", "ephemeral", "seed", "snapshot", "computed" -> {}
+            case "ephemeral" -> {
+                if (route == Route.SNOWFLAKE_TO_FABRIC
+                        && OWN_CTES.matcher(SqlCode.of(node.span().text())).find()) {
+                    notes.note(
+                            place,
+                            Code.CHECK_BY_HAND,
+                            "dbt nests this ephemeral model's CTEs in one of its own, which no view or table on Fabric may do. Make it a view.");
+                }
+            }
+            case "", "view", "table", "seed", "snapshot", "computed" -> {}
             default -> rules.checkOwn(materialization, source, place);
         }
         return rules.stated;

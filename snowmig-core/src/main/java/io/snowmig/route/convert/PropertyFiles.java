@@ -55,6 +55,14 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
                                 "An external table's location and format belong to the old warehouse."));
             }
         }
+        for (Yaml semantic : document.get("semantic_models").items()) {
+            Upstream upstream = known.seenFrom(semantic.get("model").text().replaceAll("^.*?['\"]|['\"].*$", ""));
+            Stream.of("entities", "dimensions", "measures")
+                    .flatMap(section -> semantic.get(section).items().stream())
+                    .map(item -> item.get("expr"))
+                    .filter(sql -> !sql.text().matches("\\w*"))
+                    .forEach(sql -> notes.translate(new Value.InYaml(sql), rules.translator(), upstream));
+        }
         for (Yaml test : document.get("unit_tests").items()) {
             Stream.concat(test.get("given").items().stream(), Stream.of(test.get("expect")))
                     .filter(fixture -> fixture.get("format").text().equals("sql"))

@@ -224,6 +224,10 @@ public final class RoutePlan {
     }
 
     public Written write(Log log) {
+        settings.mapping()
+                .unused()
+                .forEach(name -> log.warn(
+                        "snowmig.mapping names " + name + ", which the project does not. Check its spelling."));
         Map<String, String> moved = PunchList.moves(source, settings.project());
         Map<String, byte[]> contents = new TreeMap<>(files.contents());
         contents.keySet().removeAll(moved.keySet());

@@ -34,6 +34,9 @@ final class Alignment {
     /** How Snowflake prints a SQL NULL within an array. */
     private static final Pattern UNDEFINED = Pattern.compile("(\"(?:[^\"\\\\]++|\\\\.)*+\")|\\bundefined\\b");
 
+    /** The names that warehouses make of an expression, or of its place. */
+    private static final Pattern UNNAMED = Pattern.compile("(?i)[(+*/|$:']| - |^case\\s|^\\d*$");
+
     /** One column, with its place and its way to the shared form on each side. */
     private record Pair(
             ModelColumn column,
@@ -63,6 +66,35 @@ final class Alignment {
         return rows.columns().stream()
                 .map(column -> column.name().toLowerCase(Locale.ROOT))
                 .toList();
+    }
+
+    /** Of a column among the target's: by its name, or by its own place if neither side gave it one. Else -1. */
+    static int placeOf(String column, List<String> source, List<String> target) {
+        int named = target.indexOf(column.toLowerCase(Locale.ROOT));
+        int place = source.indexOf(column);
+        return named < 0
+                        && source.size() == target.size()
+                        && UNNAMED.matcher(column).find()
+                        && UNNAMED.matcher(target.get(place)).find()
+                ? place
+                : named;
+    }
+
+    /** The source's rows, with the target's names for the columns that have no alias. */
+    static TypedRows withNamesOf(TypedRows target, TypedRows source) {
+        List<String> own = names(source);
+        List<String> names = names(target);
+        return new TypedRows(
+                source.columns().stream()
+                        .map(column -> {
+                            String name = column.name().toLowerCase(Locale.ROOT);
+                            int place = placeOf(name, own, names);
+                            return place < 0 || names.contains(name)
+                                    ? column
+                                    : new TableColumn(names.get(place), column.type());
+                        })
+                        .toList(),
+                source.rows());
     }
 
     private Pair pair(String name, int from, int to) {

@@ -12,6 +12,7 @@ import io.snowmig.route.warehouse.Warehouse;
 import io.snowmig.warehouse.RelationName;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -34,7 +36,8 @@ final class Builder {
     private final String prefix;
     private final Map<String, RelationName> relations = new TreeMap<>();
     private final Map<String, String> missing;
-    private final Dependences dependences;
+    private final boolean clockHeld;
+    private final Map<String, List<String>> ran = new HashMap<>();
     private final Map<String, List<String>> bookkeeping = new TreeMap<>();
     private final Map<String, Boolean> testsPassed = new TreeMap<>();
     private final Map<String, SideBuild.SecondLoad> loads = new TreeMap<>();
@@ -49,7 +52,7 @@ final class Builder {
         this.dbt = dbt;
         this.plan = plan;
         this.prefix = options.prefix();
-        this.dependences = new Dependences(plan, warehouse.platform(), options.asOf() != null);
+        this.clockHeld = options.asOf() != null;
         this.missing = new TreeMap<>(plan.missing());
     }
 
@@ -81,7 +84,11 @@ final class Builder {
             test();
         }
         loadAgain();
-        Map<String, Dependence> clocked = dependences.all(nextLoad);
+        Map<String, Dependence> running = new Dependences(plan, warehouse.platform(), ran, nextLoad, false).all();
+        Map<String, Dependence> clocked =
+                clockHeld ? new Dependences(plan, warehouse.platform(), ran, nextLoad, true).all() : running;
+        Set<String> held = new TreeSet<>(running.keySet());
+        held.removeIf(name -> Objects.equals(running.get(name), clocked.get(name)));
         Map<String, Set<String>> columns = new TreeMap<>();
         clocked.entrySet().stream()
                 .filter(entry -> !entry.getValue().rows())
@@ -91,6 +98,7 @@ final class Builder {
                 missing,
                 clocked.keySet(),
                 columns,
+                held,
                 bookkeeping,
                 testsPassed,
                 loads,
@@ -155,7 +163,7 @@ final class Builder {
             failures.add(node.originalFilePath() + ": " + reason);
         } else {
             relations.put(name, relation.get());
-            dependences.add(node, result.compiledCode());
+            noteSql(node, result);
             if (node.resourceType().equals("snapshot")) {
                 bookkeeping.put(
                         name,
@@ -165,6 +173,11 @@ final class Builder {
                                 .toList());
             }
         }
+    }
+
+    private void noteSql(Node node, RunResults.Result result) {
+        ran.computeIfAbsent(node.uniqueId(), id -> new ArrayList<>())
+                .addAll(Stream.ofNullable(result.compiledCode()).toList());
     }
 
     private static String summary(RunResults.@Nullable Result result) {
@@ -216,7 +229,7 @@ final class Builder {
             Content after = content(node);
             String error = result != null && result.succeeded() ? null : summary(result);
             if (result != null && !after.equals(before.get(i))) {
-                dependences.add(node, result.compiledCode());
+                noteSql(node, result);
             }
             loads.put(
                     BuildPlan.nameOf(node),

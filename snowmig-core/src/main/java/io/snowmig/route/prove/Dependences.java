@@ -3,10 +3,9 @@ package io.snowmig.route.prove;
 import io.snowmig.dbt.Manifest.Node;
 import io.snowmig.route.clock.ClockFlow;
 import io.snowmig.route.clock.Dependence;
-import io.snowmig.route.clock.JinjaClock;
 import io.snowmig.route.clock.SqlCode;
+import io.snowmig.route.clock.Stamps;
 import io.snowmig.route.warehouse.Platform;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,30 +13,25 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What depends on the clock or on chance in each node of a build, by its own SQL or by what it reads. */
 final class Dependences {
     private final BuildPlan plan;
     private final Platform platform;
     private final ClockFlow flow;
-    private final JinjaClock jinja;
-    private final Map<String, List<String>> ran = new HashMap<>();
+    private final JinjaSearch jinja;
+    private final Map<String, List<String>> ran;
+    private final boolean nextLoad;
     private final Map<String, Dependence> found = new HashMap<>();
 
-    Dependences(BuildPlan plan, Platform platform, boolean held) {
+    /** @param ran by the id of each node that was built, the SQL that gave it rows */
+    Dependences(BuildPlan plan, Platform platform, Map<String, List<String>> ran, boolean nextLoad, boolean held) {
+        this.ran = ran;
+        this.nextLoad = nextLoad;
         this.plan = plan;
         this.platform = platform;
         flow = new ClockFlow(platform.dialect(), held);
-        jinja = new JinjaClock(
-                plan.manifest(),
-                platform == Platform.DATABRICKS ? List.of("databricks", "spark") : List.of(platform.adapter()));
-    }
-
-    /** Takes SQL that gave the node rows. */
-    void add(Node node, @Nullable String compiled) {
-        ran.computeIfAbsent(node.uniqueId(), id -> new ArrayList<>())
-                .addAll(Stream.ofNullable(compiled).toList());
+        jinja = new JinjaSearch(plan.manifest(), platform, Stamps::isTakenBy);
     }
 
     /** The columns of a snapshot that dbt fills from the clock. Only a later load finds rows to be deleted. */
@@ -61,33 +55,33 @@ final class Dependences {
     }
 
     /** By name, for the nodes in which anything does. */
-    Map<String, Dependence> all(boolean nextLoad) {
+    Map<String, Dependence> all() {
         Map<String, Dependence> all = new TreeMap<>();
         plan.selection().built().stream()
                 .filter(node -> ran.containsKey(node.uniqueId()))
-                .forEach(node -> all.put(BuildPlan.nameOf(node), of(node, nextLoad)));
+                .forEach(node -> all.put(BuildPlan.nameOf(node), of(node)));
         all.values().removeIf(dependence -> !dependence.exists());
         return all;
     }
 
-    private Dependence of(Node node, boolean nextLoad) {
+    private Dependence of(Node node) {
         Dependence known = found.get(node.uniqueId());
         if (known != null) {
             return known;
         }
         Map<String, Dependence> inputs = new HashMap<>();
-        addInputs(node, nextLoad, inputs);
-        boolean byJinja = plan.inlines(node, part -> jinja.isRead(part.rawCode()));
+        addInputs(node, inputs);
+        boolean byJinja = plan.inlines(node, jinja::finds);
         Dependence dependence = new Dependence(writesTheClockByHook(node), Set.copyOf(stamped(node, nextLoad)));
         for (String sql : ran.getOrDefault(node.uniqueId(), List.of())) {
             dependence = dependence.and(
-                    byJinja && !JinjaClock.isStamp(SqlCode.withoutComments(sql))
+                    byJinja && !Stamps.isIn(SqlCode.withoutComments(sql))
                             ? Dependence.WHOLE
                             : flow.of(
                                     sql,
                                     name -> inputs.getOrDefault(key(name), Dependence.NONE),
                                     inputs.values().stream().anyMatch(Dependence::exists),
-                                    text -> byJinja && JinjaClock.isStamp(text)));
+                                    text -> byJinja && Stamps.isIn(text)));
         }
         found.put(node.uniqueId(), dependence);
         return dependence;
@@ -99,13 +93,13 @@ final class Dependences {
     }
 
     /** An ephemeral model is written into its readers, with what it reads. */
-    private void addInputs(Node node, boolean nextLoad, Map<String, Dependence> inputs) {
+    private void addInputs(Node node, Map<String, Dependence> inputs) {
         for (Node parent : plan.manifest().parents(node)) {
             if (parent.isEphemeral()) {
-                addInputs(parent, nextLoad, inputs);
+                addInputs(parent, inputs);
             } else {
                 platform.parse(String.valueOf(parent.relationName()))
-                        .ifPresent(name -> inputs.put(key(List.of(name.schema(), name.name())), of(parent, nextLoad)));
+                        .ifPresent(name -> inputs.put(key(List.of(name.schema(), name.name())), of(parent)));
             }
         }
     }

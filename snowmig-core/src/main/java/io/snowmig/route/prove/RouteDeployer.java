@@ -8,13 +8,10 @@ import io.snowmig.dbt.ProjectFolder;
 import io.snowmig.dbt.RunResults;
 import io.snowmig.dbt.Selection;
 import io.snowmig.deploy.Deployment;
-import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.extract.Extracts;
 import io.snowmig.isolation.Isolation;
-import io.snowmig.lex.Dialect;
 import io.snowmig.parity.Verdict;
-import io.snowmig.parse.Parser;
 import io.snowmig.result.Conversion;
 import io.snowmig.result.ConvertedObject;
 import io.snowmig.route.convert.RouteSettings;
@@ -28,6 +25,7 @@ import io.snowmig.verify.Verification;
 import io.snowmig.warehouse.RelationName;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -127,14 +125,15 @@ public final class RouteDeployer {
                         .toList());
         stopUnless(isolation, record);
         bench.log().info("Isolation: all " + isolation.checked() + " nodes and tests stay in " + bench.boundary());
-        Set<String> read = plain.built().stream().map(Node::uniqueId).collect(Collectors.toSet());
+        Set<String> read = plain.built().stream().map(Node::uniqueId).collect(Collectors.toCollection(HashSet::new));
+        if (target.platform() == Platform.FABRIC) {
+            read.removeAll(ReadBack.require(results, compiled));
+        }
         List<String> unchecked = compiled.selection().built().stream()
                 .filter(node -> !node.isEphemeral() && !read.contains(node.uniqueId()))
-                .map(Node::name)
+                .map(BuildPlan::nameOf)
                 .toList();
-        if (target.platform() == Platform.FABRIC) {
-            requireTransactSql(results, manifest);
-        }
+
         return new Verified(
                 dbt,
                 BuildPlan.of(manifest, wanted(), node -> refused.apply(node).or(() -> lacksRows(node, target))),
@@ -182,37 +181,20 @@ public final class RouteDeployer {
         }
     }
 
-    private void requireTransactSql(List<RunResults.Result> results, Manifest manifest) {
-        List<String> rejected = new ArrayList<>();
-        for (RunResults.Result result : results) {
-            Node node = manifest.nodes().get(result.uniqueId());
-            try {
-                if (node != null && result.compiledCode() != null) {
-                    Parser.query(result.compiledCode().replaceFirst(";\\s*$", ""), Dialect.TSQL);
-                }
-            } catch (Refusal refusal) {
-                rejected.add(Objects.requireNonNull(node).originalFilePath() + ", line "
-                        + refusal.finding().line() + " as compiled: " + refusal.getMessage());
-            }
-        }
-        if (!rejected.isEmpty()) {
-            throw new SnowmigException(
-                    "These models do not compile to T-SQL. Edit them, or the package macros that they call:\n"
-                            + Listing.of(rejected, "dbt's compiled files"));
-        }
-    }
-
     public Deployed deploy(Verified verified, boolean nextLoad) {
         Warehouse warehouse = bench.target();
         SideBuild target;
         SideBuild old = null;
         if (warehouse.reality() == Warehouse.Reality.ABSENT) {
-            String reason =
-                    "Nothing runs Fabric locally. Its SQL compiles, and parses as T-SQL. Name a Fabric warehouse in snowmig.target.";
+
+            Function<String, String> reason = name -> "Nothing runs Fabric locally. "
+                    + (verified.verification().unchecked().contains(name)
+                            ? "Its SQL is known only once what it reads is built."
+                            : "Its SQL compiles, and parses as T-SQL.")
+                    + " Name a Fabric warehouse in snowmig.target.";
             target = SideBuild.of(
                     Map.of(),
-                    wanted().stream()
-                            .collect(Collectors.toMap(name -> name, name -> reason, (first, second) -> first)));
+                    wanted().stream().collect(Collectors.toMap(name -> name, reason, (first, second) -> first)));
         } else {
             if (verified.plan().selection().built().isEmpty()) {
                 throw new SnowmigException("Nothing can be built:\n"

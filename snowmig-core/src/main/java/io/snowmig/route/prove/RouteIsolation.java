@@ -157,7 +157,7 @@ record RouteIsolation(Warehouse warehouse, Boundary boundary, Dbt dbt, List<Stri
         if (platform == Platform.SNOWFLAKE) {
             return tree;
         }
-        String own = platform == Platform.FABRIC ? "fabric" : "(databricks|spark)";
+        String own = platform.macroPrefixes();
         for (JsonNode entry : tree.path("macros")) {
             ObjectNode macro = (ObjectNode) entry;
             macro.put("package_name", macro.path("package_name").asText().replaceFirst("^dbt_" + own + "$", "dbt"));

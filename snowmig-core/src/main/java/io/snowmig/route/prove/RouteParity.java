@@ -37,7 +37,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -107,7 +109,8 @@ public final class RouteParity {
                 settings.project().resolve(object.models().get(0)));
         Optional<String> answer = answerOf(object, settings.extracts());
         List<String> names = Alignment.names(target);
-        TypedRows expected = answer.map(extract -> answer(extract, target)).orElseGet(() -> oldRows(object));
+        TypedRows original = answer.map(extract -> answer(extract, target)).orElseGet(() -> oldRows(object));
+        TypedRows expected = object.kind() == ObjectKind.REPORT ? Alignment.withNamesOf(target, original) : original;
         List<String> ignored = builds.target().bookkeeping().getOrDefault(name, List.of());
         Predicate<String> compared = column -> ignored.stream().noneMatch(column::equalsIgnoreCase);
         List<String> faults = new ArrayList<>();
@@ -122,41 +125,34 @@ public final class RouteParity {
         if (!faults.isEmpty()) {
             return Verdict.unread(name, Status.FAIL, String.join(" ", faults));
         }
-        Dependence dependence = dependence(object);
-        List<String> clocked = names.stream()
-                .filter(compared)
-                .filter(dependence.columns()::contains)
-                .toList();
-        boolean whole = dependence.rows()
-                || (!clocked.isEmpty() && names.stream().filter(compared).allMatch(clocked::contains));
-        Verdict verdict = compare(
-                name,
-                new Alignment(expected, target, compared.and(column -> whole || !clocked.contains(column))),
-                comparison);
-        String cure = bench.options().asOf() == null
-                ? " Set snowmig.asOf to hold the clock of SQL still, or waive it."
-                : " snowmig.asOf holds neither chance nor the clock of Jinja or of a snapshot.";
-        if (whole) {
-            return verdict.notVerified("Its rows depend on the clock or on chance. They "
-                    + (verdict.status() == Status.PASS ? "were equal" : "differ") + " this time." + cure);
-        }
+        ClockBound bound = new ClockBound(
+                dependence(object, bench.options().asOf() != null),
+                names.stream().filter(compared).toList(),
+                bench.options().asOf());
+        Verdict verdict =
+                compare(name, new Alignment(expected, target, compared.and(bound::leavesToCompare)), comparison);
         if (!ignored.isEmpty()) {
             verdict = verdict.withNote("dbt's own " + String.join(", ", ignored)
                     + " cannot be the same in two builds, and went uncompared.");
+        }
+        if (!expected.columns().equals(original.columns())) {
+            verdict = verdict.withNote(
+                    "Each warehouse has its own name for a column without an alias, so those were matched by place.");
         }
         if (verdict.status() == Status.PASS && !verdict.hasRows()) {
             return verdict.notVerified(
                     "Neither side has rows, so nothing is proved. Give the sources rows that reach it.");
         }
-        if (!clocked.isEmpty()) {
-            String why = "The clock or chance decides " + String.join(", ", clocked) + ".";
-            return verdict.status() == Status.PASS
-                    ? verdict.notVerified(why + " The other columns are equal." + cure)
-                    : verdict.withNote(why + " Only the other columns were compared.");
-        }
-        return bench.options().asOf() == null
-                ? verdict
-                : verdict.withNote("The clock was held at " + bench.options().asOf() + " UTC.");
+        return bound.qualify(verdict, neededHolding(object));
+    }
+
+    private boolean neededHolding(ConvertedObject object) {
+        Set<String> held = Objects.requireNonNullElse(builds.target().held(), Set.of());
+        return object.kind() == ObjectKind.REPORT
+                ? bench.options().asOf() != null
+                        && (object.dependsOn().stream().anyMatch(held::contains)
+                                || dependence(object, false).exists())
+                : held.contains(object.name());
     }
 
     private Verdict compare(String name, Alignment sides, StreamedComparison comparison) {
@@ -172,14 +168,13 @@ public final class RouteParity {
                 : verdict;
     }
 
-    private Dependence dependence(ConvertedObject object) {
+    private Dependence dependence(ConvertedObject object, boolean held) {
         SideBuild build = builds.target();
         if (object.kind() != ObjectKind.REPORT) {
             return build.dependence(object.name());
         }
         Relations relations = new Relations(graph, values);
-        return new ClockFlow(
-                        bench.target().platform().dialect(), bench.options().asOf() != null)
+        return new ClockFlow(bench.target().platform().dialect(), held)
                 .of(
                         TextFiles.read(
                                 settings.project().resolve(object.models().get(0))),
@@ -194,9 +189,10 @@ public final class RouteParity {
     /** An extract has no types, so it is read with the target's. */
     private TypedRows answer(String extract, TypedRows target) {
         List<String> names = Alignment.names(target);
-        List<TableColumn> columns = settings.extracts().header(extract).orElseThrow().stream()
+        List<String> header = settings.extracts().header(extract).orElseThrow();
+        List<TableColumn> columns = header.stream()
                 .map(name -> {
-                    int place = names.indexOf(name.toLowerCase(Locale.ROOT));
+                    int place = Alignment.placeOf(name, header, names);
                     return new TableColumn(
                             name,
                             place < 0 ? "text" : target.columns().get(place).type());

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param missing why a node is not
  * @param clocked the nodes whose result depends on the clock or on chance
  * @param clockedColumns for those of them whose rows do not, the columns that do
+ * @param held the nodes whose result would depend on the clock, had that not been held
  * @param bookkeeping the columns of a snapshot that dbt fills from the clock, or from a text that each engine spells its own way
  * @param testsPassed for each node that has tests, whether all passed
  * @param loads of the nodes that were built a second time
@@ -23,6 +24,7 @@ public record SideBuild(
         Map<String, String> missing,
         Set<String> clocked,
         @Nullable Map<String, Set<String>> clockedColumns,
+        @Nullable Set<String> held,
         Map<String, List<String>> bookkeeping,
         Map<String, Boolean> testsPassed,
         Map<String, SecondLoad> loads,
@@ -43,6 +45,7 @@ public record SideBuild(
 
     /** For tables that snowmig did not build, or for none. */
     static SideBuild of(Map<String, RelationName> relations, Map<String, String> missing) {
-        return new SideBuild(relations, missing, Set.of(), Map.of(), Map.of(), Map.of(), Map.of(), List.of(), 0, 0);
+        return new SideBuild(
+                relations, missing, Set.of(), Map.of(), Set.of(), Map.of(), Map.of(), Map.of(), List.of(), 0, 0);
     }
 }

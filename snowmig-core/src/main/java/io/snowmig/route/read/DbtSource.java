@@ -36,7 +36,12 @@ public record DbtSource(
             throw new SnowmigException(root + " has no " + ProjectDefinition.FILE
                     + ". Set snowmig.source to the folder of the dbt project.");
         }
-        return new SourceReader(root).read(leftOut);
+        DbtSource source = new SourceReader(root).read(leftOut);
+        if (source.definition().name().isEmpty() && !source.broken().containsKey(ProjectDefinition.FILE)) {
+            throw new SnowmigException(root.resolve(ProjectDefinition.FILE)
+                    + " has no name, so dbt could not read it either. Add the project's name.");
+        }
+        return source;
     }
 
     /** Less the nodes of some files. */

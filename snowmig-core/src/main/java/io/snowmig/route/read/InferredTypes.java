@@ -53,7 +53,10 @@ final class InferredTypes {
         }
         rows.forEach(row -> {
             for (int i = 0; i < Math.min(row.size(), columns.size()); i++) {
-                if (row.get(i) instanceof String text && !text.isBlank() && !text.equalsIgnoreCase("null")) {
+                if (row.get(i) instanceof String text
+                        && !text.isBlank()
+                        && !text.equalsIgnoreCase("null")
+                        && (asSeed || !text.equals("\\N"))) {
                     columns.get(i).add(text, asSeed);
                 }
             }

@@ -30,6 +30,11 @@ public enum Platform {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** A regular expression for the adapters whose macros dbt dispatches to. */
+    public String macroPrefixes() {
+        return this == DATABRICKS ? "(databricks|spark)" : adapter();
+    }
+
     public Dialect dialect() {
         return switch (this) {
             case SNOWFLAKE -> Dialect.SNOWFLAKE;

@@ -31,9 +31,9 @@ jobs:
       - name: Parse the base branch, which state:modified compares with
         working-directory: .base
         run: dbt deps && dbt parse --profiles-dir ..
+      - name: Build the changed nodes and what they read, since the schema starts empty
+        run: dbt build --select @state:modified --exclude resource_type:test resource_type:unit_test@fixed@ --state .base/target
       - run: dbt compile --select state:modified+ --state .base/target
-      - name: Build what the changed models read, since the schema starts empty
-        run: dbt build --select @state:modified --exclude state:modified+,resource_type:model resource_type:test resource_type:unit_test@fixed@ --state .base/target
-      # A run enforces each model's contract, and state:modified fails on a change that breaks one.
+      # This is an incremental model's second run. Each run enforces contracts, and state:modified fails on a change that breaks one.
       - run: dbt run --select state:modified+ --state .base/target
       - run: dbt test --select state:modified+ --state .base/target

@@ -84,4 +84,12 @@ class AlignmentTest {
         assertThat(DailyTotals.explain(new Alignment(rows.apply(1), rows.apply(2), name -> true)))
                 .contains("By day, totals differ on 1 days, first 2024-01-02 (the sum of total).");
     }
+
+    @Test
+    void onlyAColumnWithoutAnAliasIsMatchedByItsPlace() {
+        List<String> source = List.of("DAY", "COUNT(*)", "TOTAL");
+        List<String> target = List.of("day", "count(1)", "sum(amount)");
+
+        assertThat(source).map(name -> Alignment.placeOf(name, source, target)).containsExactly(0, 1, -1);
+    }
 }

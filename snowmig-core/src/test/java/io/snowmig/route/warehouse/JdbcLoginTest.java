@@ -35,6 +35,14 @@ class JdbcLoginTest {
     }
 
     @Test
+    void aTargetMayMergeAnother() {
+        assertThat(JdbcLogin.databricks(output("<<: {host: dbc.example, http_path: /p, token: a}, token: b"))
+                        .properties())
+                .containsEntry("httppath", "/p")
+                .containsEntry("pwd", "b");
+    }
+
+    @Test
     void fabricLogsInAsTheServicePrincipal() {
         JdbcLogin login = JdbcLogin.fabric(
                 output(
