@@ -144,11 +144,13 @@ final class Calls {
         List<String> name = call.name();
         Expr holder = expressions.scope().findColumn(name.subList(0, name.size() - 1), span);
         if (holder != null && holder.kind().isOpaque()) {
-            throw new Refusal(
-                    span,
-                    Code.UNSUPPORTED_TYPE,
-                    "Snowflake has no exact form of the " + holder.type() + " method " + name.get(name.size() - 1)
-                            + "().");
+            String method = name.get(name.size() - 1);
+            return new XmlLists(expressions)
+                    .method(method, () -> holder, call.arguments())
+                    .orElseThrow(() -> new Refusal(
+                            span,
+                            Code.UNSUPPORTED_TYPE,
+                            "Snowflake has no exact form of the " + holder.type() + " method " + method + "()."));
         }
         Optional<Expr> system = new Shorthands(expressions).system(call);
         if (system.isPresent()) {

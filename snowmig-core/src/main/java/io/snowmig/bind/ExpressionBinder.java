@@ -104,6 +104,7 @@ final class ExpressionBinder {
         if (form instanceof Form.Unsupported unsupported) {
             return new XmlPath(binder, scope)
                     .textValue(unsupported)
+                    .or(() -> new XmlLists(this).method(unsupported))
                     .orElseThrow(() -> new Refusal(
                             span,
                             Code.UNSUPPORTED_FUNCTION,

@@ -77,8 +77,12 @@ final class TableFunctions {
             case "STRING_SPLIT" -> split(arguments(call, 2, 3));
             case "GENERATE_SERIES" -> series(arguments(call, 2, 3));
             case "OPENJSON" -> json(arguments(call, 1, 2), call.schema());
-            default -> null;
+            default -> new XmlLists(expressions).nodes(call).map(this::elements).orElse(null);
         };
+        if (bound == null && parts.get(0).startsWith("@")) {
+            throw new Refusal(
+                    call.span(), Code.UNSUPPORTED_QUERY, "Snowflake has no exact form of the method nodes().");
+        }
         if (system || (parts.size() == 1 && isUnconverted(name))) {
             throw new Refusal(
                     call.span(),
@@ -169,6 +173,14 @@ final class TableFunctions {
         }
         binder.context().fire(STRING_SPLIT);
         return flattened(InternalFunctions.split(text, arguments.text(1)), pieces, columns);
+    }
+
+    private BoundQuery elements(XmlLists.Items items) {
+        Alias pieces = binder.context().newAlias("elements");
+        return flattened(
+                items.array(),
+                pieces,
+                Map.of("element", items.element().apply(Exprs.column(pieces, "value", SqlType.UNKNOWN))));
     }
 
     private BoundQuery flattened(Expr array, Alias alias, Map<String, Expr> values) {

@@ -60,14 +60,9 @@ record XmlPath(Binder binder, Scope scope) {
                 || operands.size() != 3
                 || !(operands.get(0).form() instanceof Form.Subquery subquery)
                 || subquery.query().forClause() == null
-                || !(operands.get(1).constant() instanceof String path && WHOLE_TEXT.contains(path.replace(" ", "")))
-                || !(operands.get(2).constant() instanceof String typeName)
-                || !(Parser.expression("CAST(0 AS " + typeName + ")", Dialect.TSQL)
-                                .form()
-                        instanceof Form.Cast cast)) {
+                || !(operands.get(1).constant() instanceof String path && isWholeText(path))) {
             return Optional.empty();
         }
-        SqlType type = binder.catalog().type(cast.target(), 1, scope.frame().owner());
         boolean hasElements = Queries.items(subquery.query()).stream()
                 .anyMatch(item -> item.alias() == null
                         ? item.expr().form() instanceof Form.Name
@@ -78,7 +73,22 @@ record XmlPath(Binder binder, Scope scope) {
         Expr text = joined(subquery.query(), false);
         // With nothing but empty strings, there is no text node to read.
         Expr read = path.contains("text()") ? Exprs.call("NULLIF", text.type(), text, Exprs.text("")) : text;
-        return Optional.of(binder.coercion(scope.frame()).to(read, type));
+        return type(operands.get(2), binder, scope.frame())
+                .map(type -> binder.coercion(scope.frame()).to(read, type));
+    }
+
+    static boolean isWholeText(String path) {
+        return WHOLE_TEXT.contains(path.replace(" ", ""));
+    }
+
+    /** The type that the second argument of value() names. */
+    static Optional<SqlType> type(Expr argument, Binder binder, Frame frame) {
+        return argument.constant() instanceof String name
+                        && Parser.expression("CAST(0 AS " + name + ")", Dialect.TSQL)
+                                        .form()
+                                instanceof Form.Cast cast
+                ? Optional.of(binder.catalog().type(cast.target(), 1, frame.owner()))
+                : Optional.empty();
     }
 
     private Expr joined(Query syntax, boolean escaped) {

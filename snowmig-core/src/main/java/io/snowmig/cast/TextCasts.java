@@ -7,9 +7,14 @@ import io.snowmig.rule.Rule;
 import io.snowmig.rule.Sql;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
+import io.snowmig.tree.Trees;
 import io.snowmig.type.SqlType;
 import io.snowmig.type.TypeKind;
 import io.snowmig.value.CodePage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Conversions among text types; and, for those with binary, numbers and uniqueidentifier, the choice of the class. */
 public final class TextCasts {
@@ -24,6 +29,7 @@ public final class TextCasts {
             "text-to-guid", "A uniqueidentifier is the same whatever its letter case or braces were as text.");
 
     private static final int GUID_LENGTH = 36;
+    private static final Pattern BETWEEN_ELEMENTS = Pattern.compile("</(\\w+)><\\1>");
 
     private TextCasts() {}
 
@@ -53,6 +59,9 @@ public final class TextCasts {
             return TextToNumber.translate(
                     new Casting(text, cast.to(), null, false, cast.stated(), cast.span(), cast.context()));
         }
+        if (to == TypeKind.XML && from.isText() && !cast.lenient()) {
+            return xmlList(cast);
+        }
         if (to == TypeKind.SQL_VARIANT && (from.isText() || from.isInteger())) {
             return from.isText() ? cast.operand() : cast.idiom("$1::varchar");
         }
@@ -69,6 +78,28 @@ public final class TextCasts {
             throw cast.refuse();
         }
         return from.isNumeric() ? NumberToText.translate(cast) : guidToText(cast);
+    }
+
+    /** SQL Server respells XML as it reads it, so only the flat list converts that is made to split text. */
+    private static Expr xmlList(Casting cast) {
+        List<String> tags = new ArrayList<>();
+        Trees.walk(
+                cast.operand(),
+                part -> {
+                    Matcher between = BETWEEN_ELEMENTS.matcher(part.constant() instanceof String text ? text : "");
+                    if (between.matches()) {
+                        tags.add(between.group(1));
+                    }
+                },
+                relation -> {});
+        if (tags.size() != 1) {
+            throw cast.refuse();
+        }
+        return Sql.of(
+                "replace($1, $2, $3)",
+                cast.operand(),
+                Exprs.text("<%1$s></%1$s>".formatted(tags.get(0))),
+                Exprs.text("<" + tags.get(0) + "/>"));
     }
 
     private static Expr textToText(Casting cast) {

@@ -33,6 +33,7 @@ public final class Builtins {
                     NumeralFunctions.ALL,
                     JsonFunctions.ALL,
                     Series.ALL,
+                    XmlFunctions.ALL,
                     AggregateFunctions.ALL,
                     WindowFunctions.ALL,
                     Failures.ALL,

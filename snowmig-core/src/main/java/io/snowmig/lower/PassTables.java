@@ -8,6 +8,7 @@ import io.snowmig.function.Failures;
 import io.snowmig.lower.loop.PassRows;
 import io.snowmig.lower.table.Shape;
 import io.snowmig.lower.table.Table;
+import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.lower.write.Inserts;
@@ -32,6 +33,9 @@ final class PassTables {
 
     /** Those that every pass empties, with whether it also leaves them empty. */
     private final Map<Table, Boolean> scratch = new LinkedHashMap<>();
+
+    /** Those of them that a pass fills before it empties them, and so expects to find empty. */
+    private final Set<Table> drained = new LinkedHashSet<>();
 
     /** Those that a statement of the body spoils. The next pass would find them so. */
     private final Map<Table, Refusal> spoiled = new LinkedHashMap<>();
@@ -60,8 +64,13 @@ final class PassTables {
     boolean learn(Repetition trial) {
         boolean more = false;
         leftOver.clear();
-        for (Table table : trial.emptied()) {
-            more |= scratch.putIfAbsent(table, table.isEmpty()) == null;
+        for (Table table : trial.emptied().keySet()) {
+            if (scratch.putIfAbsent(table, table.isEmpty()) == null) {
+                more = true;
+                if (trial.emptied().getOrDefault(table, false)) {
+                    drained.add(table);
+                }
+            }
         }
         for (Table table : routine.tables.all()) {
             Refusal failure = table.failure();
@@ -90,7 +99,11 @@ final class PassTables {
         spoiled.forEach(Table::spoil);
         scratch.forEach((table, leftEmpty) -> {
             before.putIfAbsent(table, table.state());
-            if (!leftEmpty || !table.isEmpty()) {
+            boolean isStored = !Tables.isLocal(List.of(table.sourceName()));
+            if (drained.contains(table) && isStored && table.failure() == null) {
+                table.clear(Exprs.TRUE);
+            }
+            if (!(leftEmpty || drained.contains(table)) || !table.isEmpty()) {
                 table.spoil(handedOn(table.sourceName()));
             } else if (table.shape().identity() != null) {
                 table.lastIdentity(Failures.refused(handedOn(table.sourceName()), Terms.COUNT));
@@ -108,8 +121,16 @@ final class PassTables {
             if (table.failure() != null) {
                 continue;
             }
-            Select last = table.isEmpty() ? null : passes.inLast(rows(table).query());
+            Select last = table.isEmpty() || drained.contains(table)
+                    ? null
+                    : passes.inLast(rows(table).query());
+            if (drained.contains(table)) {
+                requireEmpty(table, passes);
+            }
             table.restore(earlier);
+            if (drained.contains(table) && table.failure() == null) {
+                requireEmpty(table, passes);
+            }
             if (table.failure() == null) {
                 Spread.clear(routine.site(), table, passes.any(Exprs.TRUE), loop);
             }
@@ -121,6 +142,18 @@ final class PassTables {
         routine.tables.all().stream()
                 .filter(table -> !outlasts(table))
                 .forEach(table -> table.spoil(handedOn(table.sourceName())));
+    }
+
+    private void requireEmpty(Table table, PassRows passes) {
+        if (!table.isEmpty()) {
+            routine.run.checks.assume(
+                    Spread.inAnyPass(
+                            routine.run.loops,
+                            passes.any(Terms.exists(rows(table).query())),
+                            routine.binder),
+                    loop,
+                    "The work table " + table.sourceName() + " has rows before this loop, or after one of its passes");
+        }
     }
 
     private BoundQuery rows(Table table) {

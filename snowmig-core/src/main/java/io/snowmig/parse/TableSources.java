@@ -3,12 +3,14 @@ package io.snowmig.parse;
 import io.snowmig.lex.TokenKind;
 import io.snowmig.tree.Alias;
 import io.snowmig.tree.Expr;
+import io.snowmig.tree.Form;
 import io.snowmig.tree.Relation;
 import io.snowmig.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The leaves of a FROM clause: tables and table functions, with their aliases and hints. */
@@ -44,6 +46,17 @@ final class TableSources {
         }
         if (!in.isTsql() && (in.at(TokenKind.VARIABLE) || in.atString())) {
             throw in.unsupported("Reading a stage or a file");
+        }
+        if (in.at(TokenKind.VARIABLE) && in.peek(1).is(".") && in.peek(2).text().equals("nodes")) {
+            // The variable follows the arguments, so that a walk finds it.
+            String name = in.variable();
+            Expr variable = in.expr(new Form.Variable(name), start);
+            in.skip(2);
+            return call(
+                    List.of(name, "nodes"),
+                    Stream.concat(grammar.calls.arguments().stream(), Stream.of(variable))
+                            .toList(),
+                    start);
         }
         String unsupported = unsupportedSource();
         if (unsupported != null) {

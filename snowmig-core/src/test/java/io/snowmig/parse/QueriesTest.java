@@ -71,7 +71,7 @@ class QueriesTest {
                 a UNPIVOT (v FOR k IN (x, a.y)) AS u ==> Unpivot(Named([a]) v k [x y] as u)
                 OPENROWSET('p', 's';'u';'w', 'q') q ==> Unsupported(OPENROWSET)
                 t TABLESAMPLE (10 PERCENT) ==> Unsupported(TABLESAMPLE)
-                @x.nodes('/a') n (c) ==> Unsupported(the method nodes())
+                @x.query('/a') n (c) ==> Unsupported(the method query())
                 """);
     }
 

@@ -52,10 +52,19 @@ final class ConstantCalls {
                             .collect(Collectors.joining()),
                     type);
         }
-        if (call.name().equals("NULLIF")
-                && first instanceof BigDecimal number
-                && arguments.get(1).constant() instanceof BigDecimal other) {
-            return number.compareTo(other) == 0 ? Exprs.NULL : arguments.get(0);
+        if (call.name().equals("CONCAT_WS")) {
+            return text(
+                    arguments.stream()
+                            .skip(1)
+                            .map(Expr::constant)
+                            .filter(Objects::nonNull)
+                            .map(Object::toString)
+                            .collect(Collectors.joining(Objects.toString(first, ""))),
+                    type);
+        }
+        if (call.name().equals("NULLIF")) {
+            Expr same = Constants.fold(Terms.equal(arguments.get(0), arguments.get(1)));
+            return Logic.isTrue(same) ? Exprs.NULL : Logic.isNever(same) ? arguments.get(0) : null;
         }
         if ((NULL_FOR_NULL.contains(call.name()) && arguments.stream().anyMatch(Expr::isNullLiteral))
                 || (call.name().equals("STUFF") && first == null)) {
@@ -91,6 +100,29 @@ final class ConstantCalls {
     private static @Nullable Expr ofMore(String name, String text, List<Expr> arguments, SqlType type) {
         Object second = arguments.get(1).constant();
         Object last = arguments.get(arguments.size() - 1).constant();
+        if (name.equals("STUFF")) {
+            return second instanceof BigDecimal place
+                            && place.signum() > 0
+                            && place.longValue() <= text.length()
+                            && arguments.get(2).constant() instanceof BigDecimal count
+                            && count.signum() >= 0
+                            && last instanceof String added
+                    ? text(
+                            text.substring(0, place.intValue() - 1)
+                                    + added
+                                    + text.substring(
+                                            (int) Math.min(text.length(), place.longValue() - 1 + count.longValue())),
+                            type)
+                    : null;
+        }
+        if (name.equals("CHARINDEX")) {
+            return arguments.size() == 2 && second instanceof String whole && text.matches("[!-~]+")
+                    ? Exprs.integer(1L
+                            + (Collating.common(arguments).ignoresCase()
+                                    ? whole.toUpperCase(Locale.ROOT).indexOf(text.toUpperCase(Locale.ROOT))
+                                    : whole.indexOf(text)))
+                    : null;
+        }
         if (second instanceof BigDecimal number
                 && last instanceof BigDecimal length
                 && number.signum() > 0

@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,12 @@ public final class Constants {
                 && isStrict(binary.operator())
                 && operands.stream().anyMatch(Expr::isNullLiteral)) {
             return Exprs.NULL;
+        }
+        if (form instanceof Form.Call call
+                && !operands.isEmpty()
+                && operands.get(0).form() instanceof Form.Keyword part
+                && operands.stream().skip(1).allMatch(operand -> operand.constant() != null)) {
+            return ConstantDates.evaluate(call, part.word().toLowerCase(Locale.ROOT), expr.type());
         }
         if (operands.isEmpty() || !operands.stream().allMatch(operand -> operand.form() instanceof Form.Literal)) {
             return null;
@@ -190,6 +197,11 @@ public final class Constants {
             order = type.collationOrDefault().ignoresCase()
                     ? first.stripTrailing().compareToIgnoreCase(second.stripTrailing())
                     : first.stripTrailing().compareTo(second.stripTrailing());
+        } else if (left instanceof String first
+                && right instanceof String second
+                && !operator.isOrdering()
+                && (isSurelyMore(first, second) || isSurelyMore(second, first))) {
+            order = 1;
         } else {
             return null;
         }
@@ -202,6 +214,12 @@ public final class Constants {
                     case GREATER -> order > 0;
                     default -> order >= 0;
                 });
+    }
+
+    /** No collation ignores a letter or a digit, so text that has one is not blank. */
+    private static boolean isSurelyMore(String text, String blank) {
+        return blank.replace(" ", "").isEmpty()
+                && text.chars().anyMatch(c -> c < Byte.MAX_VALUE && Character.isLetterOrDigit(c));
     }
 
     /** Null where the conversion fails, or is not one that is evaluated. */

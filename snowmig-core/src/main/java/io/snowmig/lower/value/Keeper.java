@@ -97,7 +97,12 @@ public final class Keeper {
                     "Written out, " + name + " has more than " + LARGEST + " terms.");
         }
         Expr value = Constants.fold(written);
-        if (isCheap(value) || !Correlation.outerColumns(value).isEmpty()) {
+        if (!Correlation.outerColumns(value).isEmpty()) {
+            return Correlation.outerColumns(reached).isEmpty()
+                    ? value
+                    : Precautions.within(reached).expr(value);
+        }
+        if (isCheap(value)) {
             return value;
         }
         // A branch may be there to keep bad text from a conversion.

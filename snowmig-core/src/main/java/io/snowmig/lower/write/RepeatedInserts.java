@@ -10,17 +10,21 @@ import io.snowmig.function.Failures;
 import io.snowmig.lower.table.Shape;
 import io.snowmig.lower.table.Table;
 import io.snowmig.lower.table.Version;
+import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Stage;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
+import io.snowmig.tree.Operator;
 import io.snowmig.tree.OrderItem;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An INSERT that a loop repeats: the rows of all its passes, in their order. */
 public record RepeatedInserts(Site site, Table table, Span span) {
@@ -43,13 +47,13 @@ public record RepeatedInserts(Site site, Table table, Span span) {
         }
         List<Waiting> waiting = spread.waiting(table);
         Expr number = spread.onlyNumber();
-        Expr last = numbers && number != null && waiting == null && rows.from() == null && rows.where() == null
-                ? identities.of(number)
+        Expr last = numbers && number != null && waiting == null && rows.from() == null
+                ? newest(identities, number, rows.where())
                 : Failures.refused(
                         new Refusal(
                                 span,
                                 Code.UNSUPPORTED_STATEMENT,
-                                "In a loop, SCOPE_IDENTITY() converts only where every pass inserts one row."),
+                                "In a loop, SCOPE_IDENTITY() converts only after the one INSERT of a single row into its table."),
                         Terms.COUNT);
         Select all = spread.rewriter().select(rows.withFrom(null)).withFrom(spread.before(rows.from()));
         List<OrderItem> within = spread.rewriter().order(open.orderBy());
@@ -65,6 +69,22 @@ public record RepeatedInserts(Site site, Table table, Span span) {
             waiting.add(postponed(all, spread.rewriter().all(row), within, spread, waiting.size()));
         }
         return new Inserts.Added(rows, row, Inserts.count(rows), shape.identity() == null ? null : last);
+    }
+
+    /** SCOPE_IDENTITY() after an INSERT of one row, which only the passes that meet the condition make. */
+    private Expr newest(Identities identities, Expr number, @Nullable Expr condition) {
+        if (condition == null) {
+            return identities.of(number);
+        }
+        Spread passes = Objects.requireNonNull(Spread.of(site, table));
+        Expr soFar = Logic.and(
+                passes.rewriter().expr(condition),
+                Exprs.compare(passes.rewriter().expr(number), Operator.LESS_OR_EQUAL, number));
+        Expr count = Terms.scalar(Terms.rowCount(), "row_count", Terms.rows(passes.before(null), soFar));
+        return Logic.chosen(
+                Logic.given(condition, site.reached()),
+                identities.of(count),
+                Objects.requireNonNull(site.frame().variables().get("SCOPE_IDENTITY()")));
     }
 
     /** Adds the rows of several INSERTs, which take their IDENTITY values in turns. */

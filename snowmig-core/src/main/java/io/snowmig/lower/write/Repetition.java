@@ -10,7 +10,7 @@ import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Select;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,7 +57,7 @@ public final class Repetition {
     private final Map<Table, List<RepeatedInserts.Waiting>> waiting = new HashMap<>();
     private final List<Write> writes = new ArrayList<>();
     private final List<Expr> reads = new ArrayList<>();
-    private final Set<Table> emptied = new LinkedHashSet<>();
+    private final Map<Table, Boolean> emptied = new LinkedHashMap<>();
 
     /**
      * @param shared tells the tables whose rows last from one pass to the next
@@ -86,8 +86,8 @@ public final class Repetition {
         return reads;
     }
 
-    /** The shared tables that every pass empties. */
-    public Set<Table> emptied() {
+    /** The shared tables that the passes empty, with whether they add rows to them first. */
+    public Map<Table, Boolean> emptied() {
         return emptied;
     }
 

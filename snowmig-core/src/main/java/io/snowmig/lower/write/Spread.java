@@ -76,7 +76,12 @@ public final class Spread {
     /** Empties the table where the guard holds. One that every pass empties is its own in each. */
     public static void clear(Site site, Table table, Expr guard, Span span) {
         Spread spread = of(site, table);
-        if (spread != null && !Logic.isTrue(guard)) {
+        // A work table that is filled and then emptied. A pass that finds no rows for it may skip that.
+        boolean drains = spread != null
+                && (Logic.isTrue(guard) || Terms.hasSubquery(guard))
+                && spread.innermost().writes().stream()
+                        .anyMatch(write -> write.table().equals(table) && write.kind() == Repetition.Kind.INSERT);
+        if (spread != null && !drains && !Logic.isTrue(guard)) {
             throw new Refusal(
                     span,
                     Code.UNSUPPORTED_STATEMENT,
@@ -84,7 +89,7 @@ public final class Spread {
                             + ", so its rows depend on their order.");
         }
         if (spread != null) {
-            spread.loops.get(spread.loops.size() - 1).emptied().add(table);
+            spread.innermost().emptied().putIfAbsent(table, drains);
         }
         table.clear(guard);
     }
@@ -114,6 +119,10 @@ public final class Spread {
         loops.forEach(loop -> loop.writes().add(write));
         noteReading(Terms.exists(Query.of(write.rows())));
         context.fire(RULE);
+    }
+
+    private Repetition innermost() {
+        return loops.get(loops.size() - 1);
     }
 
     List<Repetition> loops() {
