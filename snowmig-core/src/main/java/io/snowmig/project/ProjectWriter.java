@@ -2,10 +2,9 @@ package io.snowmig.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
 import io.snowmig.diagnostic.Log;
 import io.snowmig.diagnostic.SnowmigException;
+import io.snowmig.edit.Patches;
 import io.snowmig.layer.RecordedName;
 import io.snowmig.text.Resources;
 import io.snowmig.text.WholeFiles;
@@ -35,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProjectWriter {
     private static final String UPDATES = "snowmig-updates/";
-    private static final int DIFF_CONTEXT_LINES = 3;
 
     private final Path root;
     private final Ledger ledger;
@@ -258,15 +256,9 @@ public final class ProjectWriter {
         return UPDATES + path + ".diff";
     }
 
+    /** A change of line ends is no edit. */
     private static String diff(String path, String present, String wanted) {
-        List<String> lines = present.lines().toList();
-        List<String> diff = UnifiedDiffUtils.generateUnifiedDiff(
-                "a/" + path,
-                "b/" + path,
-                lines,
-                DiffUtils.diff(lines, wanted.lines().toList()),
-                DIFF_CONTEXT_LINES);
-        return String.join("\n", diff) + "\n";
+        return Patches.of(path, present.replace("\r\n", "\n"), wanted.replace("\r\n", "\n"));
     }
 
     private @Nullable String read(String path) throws IOException {
