@@ -4,6 +4,7 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.sql.Argument;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Remarks;
@@ -16,6 +17,7 @@ import io.snowmig.dialect.sql.Walk;
 import io.snowmig.dialect.template.Draft;
 import io.snowmig.dialect.template.Expansion;
 import io.snowmig.dialect.template.Fragment;
+import io.snowmig.dialect.template.Parameters;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.dialect.template.Rewrites;
 import io.snowmig.edit.Edit;
@@ -32,31 +34,53 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The translation of one text. */
 final class Job {
+    enum Kind {
+        /** It may call the project's macros. */
+        FILE,
+        TEXT,
+        /** It only finds what macros take their parameters to be. */
+        PROBE
+    }
+
+    private final Kind kind;
+    private Parameters parameters = Parameters.NONE;
     private final Translator translator;
     private final SourceFile file;
     private final Upstream upstream;
     private final Dialect source;
     private final Rewrites rewrites;
-    private final Remarks remarks = new Remarks();
+    private final Remarks remarks;
     private final List<Shape> results = new ArrayList<>();
 
-    Job(Translator translator, SourceFile file, Upstream upstream) {
+    Job(Translator translator, SourceFile file, Upstream upstream, Kind kind) {
+        this.kind = kind;
+        this.remarks = new Remarks(kind != Kind.TEXT);
         this.translator = translator;
         this.file = file;
         this.upstream = upstream;
         this.source = translator.source();
-        this.rewrites = new Rewrites(file);
+        this.rewrites = new Rewrites(file, helper -> kind == Kind.FILE && translator.isFree(helper));
+    }
+
+    Set<Need.Of> needs() {
+        return template(Fragment.Role.QUERY).refused() ? Set.of() : remarks.needs();
     }
 
     Translation template(Fragment.Role role) {
         return finish(() -> {
             Template template = Template.parse(file);
-            fragment(translator.expansion(template, rewrites), Fragment.of(template, role), new Scope(null, null));
+            parameters = new Parameters(template.blocks("macro"));
+            fragment(
+                    translator.expansion(template, rewrites),
+                    new Draft.Inner(Fragment.of(template, role), -1, ""),
+                    new Scope(null, null));
         });
     }
 
@@ -67,7 +91,7 @@ final class Job {
             if (commands.size() != 1 || !commands.get(0).verb().equals("SELECT")) {
                 throw new Refusal(new Span(file, 0, 0), Code.UNSUPPORTED_STATEMENT, "The text is not one query.");
             }
-            Shape shape = walk(reading, false).script(reading.script(), new Scope(null, null));
+            Shape shape = walk(reading, false, Argument.NONE).script(reading.script(), new Scope(null, null));
             results.add(shape.isOpen() ? Shape.UNKNOWN : shape);
         });
     }
@@ -93,8 +117,20 @@ final class Job {
         }
         if (!remarks.refusals().isEmpty()) {
             return new Translation(
-                    file.text(), List.of(), columns(), List.of(), remarks.constructs(), remarks.refusals(), true);
+                    file.text(),
+                    List.of(),
+                    columns(),
+                    List.of(),
+                    remarks.constructs(),
+                    remarks.refusals(),
+                    true,
+                    Safeguards.Basis.NONE);
         }
+        Safeguards.Basis basis = new Safeguards.Basis(
+                rewrites.called(),
+                remarks.needs().stream()
+                        .filter(need -> !need.origin().isParameter())
+                        .collect(Collectors.toSet()));
         return new Translation(
                 Edits.apply(file.text(), edits),
                 edits,
@@ -102,16 +138,21 @@ final class Job {
                 rules(),
                 remarks.constructs(),
                 remarks.notes(),
-                false);
+                false,
+                basis);
     }
 
-    private void fragment(Expansion expansion, Fragment fragment, Scope scope) {
+    private void fragment(Expansion expansion, Draft.Inner part, Scope scope) {
+        Fragment fragment = part.fragment();
+        Argument argument = part.parameter().isEmpty() || kind == Kind.PROBE
+                ? Argument.NONE
+                : new Argument(part.parameter(), translator.needs(part.parameter()));
         for (Draft draft : expansion.drafts(fragment)) {
             Walk walk = null;
             try {
                 Reading reading = read(draft, fragment.role());
                 if (reading != null) {
-                    walk = walk(reading, true);
+                    walk = walk(reading, true, argument);
                     Shape shape = walk.script(reading.script(), scope);
                     if (fragment.role() == Fragment.Role.QUERY) {
                         results.add(shape);
@@ -123,7 +164,7 @@ final class Job {
             }
             for (Draft.Inner inner : draft.fragments()) {
                 Scope around = walk == null ? null : walk.scopeOfHole(inner.tag());
-                fragment(expansion, inner.fragment(), around == null ? new Scope(null, null) : around.columnsOnly());
+                fragment(expansion, inner, around == null ? new Scope(null, null) : around.columnsOnly());
             }
         }
     }
@@ -182,9 +223,9 @@ final class Job {
                     && reading.script().names().get(hole.start())
                     && upstream.variable(name) instanceof String value
                     && isPlainlySql(value)) {
-                Translation own = new Job(translator, new SourceFile(file.path(), value), Upstream.NONE)
+                Translation own = new Job(translator, new SourceFile(file.path(), value), Upstream.NONE, Kind.TEXT)
                         .template(Fragment.Role.POSSIBLE);
-                if (own.refused() || !own.edits().isEmpty()) {
+                if (own.refused() || (!own.edits().isEmpty() && !upstream.sets(name, own.text()))) {
                     String cure = own.refused() ? "" : " Set it to: " + own.text();
                     refuse(new Refusal(
                             rendering.origin(hole.start()),
@@ -195,9 +236,9 @@ final class Job {
         }
     }
 
-    private Walk walk(Reading reading, boolean jinja) {
+    private Walk walk(Reading reading, boolean jinja, Argument argument) {
         Pen pen = new Pen(reading.rendering(), source, jinja, rewrites, remarks);
-        return new Walk(pen, translator.target(pen), upstream);
+        return new Walk(pen, translator.target(pen), upstream, parameters, argument);
     }
 
     private void refuse(Refusal refusal) {
@@ -211,7 +252,7 @@ final class Job {
         if (results.size() == 1) {
             return results.get(0).columns().stream()
                     .filter(Job::isNamed)
-                    .map(column -> new Column(column.name(), TypeSyntax.name(column.type(), source)))
+                    .map(this::column)
                     .toList();
         }
         Map<String, Type.Field> merged = new LinkedHashMap<>();
@@ -222,9 +263,18 @@ final class Job {
                         Shape.key(column.name()),
                         column,
                         (a, b) -> new Type.Field(a.name(), a.type().or(b.type()))));
-        return merged.values().stream()
-                .map(column -> new Column(column.name(), TypeSyntax.name(column.type(), source)))
-                .toList();
+        return merged.values().stream().map(this::column).toList();
+    }
+
+    private Column column(Type.Field field) {
+        Type type = field.type();
+        Lineage lineage = type.lineage();
+        boolean general = lineage.isOfColumns()
+                && lineage.origins().stream()
+                        .noneMatch(origin -> origin.relation().equals(Origin.SELF));
+        return type.isUnknown()
+                ? new Column(field.name(), "", general ? lineage : Lineage.UNTRACED.withDigits(lineage.digits()))
+                : new Column(field.name(), TypeSyntax.name(type, source));
     }
 
     private static boolean isNamed(Type.Field column) {

@@ -13,6 +13,7 @@ import java.util.List;
  * @param columns those of the result, as far as they are known, with the source warehouse's types
  * @param constructs what it uses of its warehouse's own SQL, such as {@code QUALIFY} or {@code IFF}, sorted
  * @param findings why it is refused; else notes
+ * @param basis what the project must get for the text to be right
  */
 public record Translation(
         String text,
@@ -21,4 +22,5 @@ public record Translation(
         List<RuleUse> rules,
         List<String> constructs,
         List<Finding> findings,
-        boolean refused) {}
+        boolean refused,
+        Safeguards.Basis basis) {}

@@ -13,18 +13,26 @@ import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.TypeSyntax;
 import io.snowmig.dialect.template.Expansion;
 import io.snowmig.dialect.template.Fragment;
+import io.snowmig.dialect.template.Helper;
 import io.snowmig.dialect.template.Macros;
 import io.snowmig.dialect.template.Rewrites;
 import io.snowmig.jinja.Template;
 import io.snowmig.lex.Dialect;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /** Translates the texts of one project. It is safe to share between threads, and no text makes it throw. */
 public final class Translator {
     private final Direction direction;
     private final boolean sourceAnsi;
     private final Macros macros;
+    private final Map<String, Set<Need.Of>> needsByFile = new ConcurrentHashMap<>();
 
     /**
      * @param sourceAnsi whether the Databricks source runs in ANSI mode
@@ -38,17 +46,17 @@ public final class Translator {
 
     /** A model, snapshot, test, analysis or file of macros. */
     public Translation template(SourceFile file, Upstream upstream) {
-        return new Job(this, file, upstream).template(Fragment.Role.QUERY);
+        return new Job(this, file, upstream, Job.Kind.FILE).template(Fragment.Role.QUERY);
     }
 
     /** A text that is any part of SQL and may hold Jinja: a hook, an incremental predicate, the WHERE of a test. */
     public Translation fragment(SourceFile file, Upstream upstream) {
-        return new Job(this, file, upstream).template(Fragment.Role.SQL);
+        return new Job(this, file, upstream, Job.Kind.TEXT).template(Fragment.Role.SQL);
     }
 
     /** One query without Jinja. Its columns are all there, under their stored names, or none is. */
     public Translation query(SourceFile file, Upstream upstream) {
-        return new Job(this, file, upstream).query();
+        return new Job(this, file, upstream, Job.Kind.TEXT).query();
     }
 
     /** The target's name for a type of the source: the same text if it means the same there, empty if it has no equal. */
@@ -60,6 +68,25 @@ public final class Translator {
             case SNOWFLAKE_TO_FABRIC -> FabricTypes.name(type, sourceType);
         };
         return Optional.ofNullable(name);
+    }
+
+    /** What the translation of a macro takes one of its parameters to be. */
+    Set<Need> needs(String parameter) {
+        SourceFile file = macros.fileOf(StringUtils.substringBefore(parameter, "."));
+        if (file == null) {
+            return Set.of();
+        }
+        return needsByFile
+                .computeIfAbsent(file.path(), key -> new Job(this, file, Upstream.NONE, Job.Kind.PROBE).needs())
+                .stream()
+                .filter(need -> need.origin().equals(Origin.parameter(parameter)))
+                .map(Need.Of::need)
+                .collect(Collectors.toCollection(() -> EnumSet.noneOf(Need.class)));
+    }
+
+    /** A macro of the project keeps its name. */
+    boolean isFree(Helper helper) {
+        return macros.fileOf(helper.name()) == null;
     }
 
     Dialect source() {

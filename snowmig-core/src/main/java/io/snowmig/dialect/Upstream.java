@@ -31,6 +31,11 @@ public interface Upstream {
         return null;
     }
 
+    /** Asks that a variable that holds SQL be given this text; tells whether it will be. */
+    default boolean sets(String variable, String sql) {
+        return false;
+    }
+
     /** The project's value of {@code var(name)}: a String, Number, Boolean, List or Map, or null if it has none. */
     default @Nullable Object variable(String name) {
         return null;

@@ -83,7 +83,10 @@ class TemplatesTest {
                         new Column("moment", "TIMESTAMP_NTZ"),
                         new Column("half", "NUMBER(38,8)"),
                         new Column("parts", "ARRAY(VARCHAR)"),
-                        new Column("x", ""),
+                        new Column(
+                                "x",
+                                "",
+                                Lineage.of(Origin.of("ref", List.of("typed")).named("x"))),
                         new Column("d", "DATE"));
     }
 
@@ -109,19 +112,12 @@ class TemplatesTest {
         assertThat(new Translator(Direction.SNOWFLAKE_TO_FABRIC, false, List.of())
                         .fragment(new SourceFile("", "delete from t where gone"), Upstream.NONE)
                         .text())
-                .isEqualTo("delete from t where gone = 1");
+                .isEqualTo("delete from t where gone <> 0");
     }
 
     @Test
-    void aDateThatIsTriedWithoutAFormatIsReported() {
-        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select try_to_date(a::varchar) from t")
-                        .findings())
-                .anyMatch(finding -> finding.message().contains("digits as an epoch"));
-    }
-
-    @Test
-    void anUnknownTypeThatMattersIsReported() {
-        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select\na / b from t")
+    void whatNoTestCanCheckIsReported() {
+        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select\nupper({{ other.name() }}) from t")
                         .findings())
                 .singleElement()
                 .matches(finding -> finding.code() == Code.ASSUMED && finding.line() == 2);

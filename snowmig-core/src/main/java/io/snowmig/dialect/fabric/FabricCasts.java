@@ -1,6 +1,8 @@
 package io.snowmig.dialect.fabric;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Lineage;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.JsonPath;
@@ -13,8 +15,10 @@ import io.snowmig.dialect.sql.Target;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
 import io.snowmig.tree.Form;
+import io.snowmig.tree.Operator;
 import io.snowmig.tree.Rewriter;
 import java.util.List;
+import java.util.Set;
 
 /** Snowflake's conversions on Fabric, and the change between a bit and a condition. */
 final class FabricCasts {
@@ -26,51 +30,110 @@ final class FabricCasts {
 
     Value coerce(Value given, Target.Want want) {
         if (want == Target.Want.CONDITION) {
-            return condition(given);
+            return condition(FabricVariants.bare(given, pen));
         }
-        Value value = value(given);
+        boolean plain = !Set.of(
+                        Target.Want.VALUE, Target.Want.STORED, Target.Want.GROUPED, Target.Want.LIST, Target.Want.JSON)
+                .contains(want);
+        // A macro's caller may want a condition.
+        Value value = want == Target.Want.PASSED ? given : value(given);
+        value = plain ? FabricVariants.bare(value, pen) : value;
         Type type = value.type();
         return switch (want) {
-            case TEXT ->
-                type.is(Kind.TEXT) || type.isJson() || type.isList() || type.isUnknown()
-                        ? value
-                        : pen.rewrite(value, Difference.TEXT_CONVERSION, "$1", text(value, FabricTypes.TEXT))
-                                .typed(Type.TEXT);
+            case TEXT -> text(value);
+            case WRITTEN -> joinable(text(value));
             case NUMBER ->
                 type.is(Kind.TEXT) || type.is(Kind.VARIANT)
                         ? pen.wrap(value, Difference.CAST_SYNTAX, "cast($1 as float)")
                                 .typed(Type.FLOAT)
                         : value;
-            case INTEGER ->
-                type.is(Kind.DECIMAL) || type.is(Kind.FLOAT)
-                        ? pen.wrap(value, Difference.INTEGER_CAST, "cast(round($1, 0) as bigint)")
-                                .typed(Type.INTEGER)
-                        : value;
+            case INTEGER -> whole(value);
             case DATED ->
                 type.is(Kind.TEXT) || type.is(Kind.VARIANT)
                         ? pen.wrap(value, Difference.CAST_SYNTAX, "cast($1 as datetime2(6))")
                                 .typed(Type.TIMESTAMP)
                         : value;
-            case LIST, JSON, VALUE, CONDITION -> value;
+            case LIST, JSON -> FabricVariants.container(value, pen);
+            case STORED ->
+                type.isVariantText() || type.isBare()
+                        ? pen.rewrite(value, Difference.JSON_VALUE, "$1", FabricVariants.encoded(value))
+                                .typed(Type.VARIANT)
+                        : value;
+            case VALUE, CONDITION, PASSED, ORDERED, KEY, GROUPED -> value;
         };
     }
 
-    /** For {@code +}, which would add numbers. */
-    Value asText(Value value) {
-        if (value.type().isUnknown()) {
+    private Value text(Value value) {
+        Type type = value.type();
+        pen.expect(value, Need.PLAIN_TEXT);
+        return type.is(Kind.TEXT) || type.isJson() || type.isList() || type.isUnknown()
+                ? value
+                : pen.rewrite(value, Difference.TEXT_CONVERSION, "$1", text(value, FabricTypes.TEXT))
+                        .typed(Type.TEXT.from(Lineage.HARMLESS));
+    }
 
-            return pen.wrap(value, Difference.TEXT_CONVERSION, "cast($1 as " + FabricTypes.TEXT + ")")
-                    .typed(Type.TEXT);
+    private Value whole(Value value) {
+        Type type = value.type();
+        if (type.is(Kind.DECIMAL)
+                || type.is(Kind.FLOAT)
+                || (type.isUnknown() && type.lineage().digits() > 0)) {
+            return pen.wrap(value, Difference.INTEGER_CAST, "cast(round($1, 0) as bigint)")
+                    .typed(Type.INTEGER);
         }
-        return coerce(value, Target.Want.TEXT);
+        if (type.lineage().digits() == 0) {
+            pen.expect(value, Need.WHOLE);
+        }
+        return value;
+    }
+
+    /** For {@code +}, which would add numbers, and cuts its result at 8,000 bytes unless an operand may be longer. */
+    private Value joinable(Value value) {
+        boolean joined = (value.expr().form() instanceof Form.Binary inner && inner.operator() == Operator.CONCAT)
+                || value.isCallOf("CONCAT", "CONCAT_WS");
+        boolean fits = joined || isShort(value, Need.SHORT);
+        return fits && !value.type().isUnknown()
+                ? value
+                : pen.wrap(
+                                value,
+                                Difference.TEXT_CONVERSION,
+                                "cast($1 as " + (fits ? FabricTypes.TEXT : FabricTypes.LONG_TEXT) + ")")
+                        .typed(Type.TEXT.from(value.type().lineage()));
+    }
+
+    /** Whether its text is within the need's length, or a test of its columns shows that. */
+    private boolean isShort(Value value, Need need) {
+        Type type = value.type();
+        if (value.string() != null || (type.isScalar() && !type.is(Kind.TEXT)) || type.is(Kind.NULL)) {
+            return true;
+        }
+        if (type.is(Kind.TEXT) && type.size() > 0 && type.size() < FabricTypes.UNSIZED) {
+            return type.size() <= (need == Need.SHORT ? 1000 : 8000);
+        }
+        if (value.isCallOf("TRIM", "LTRIM", "RTRIM", "LEFT", "RIGHT", "SUBSTR", "SUBSTRING", "SPLIT_PART")) {
+            return isShort(value.part(0), need);
+        }
+        boolean copied =
+                (type.is(Kind.TEXT) || type.isUnknown()) && type.lineage().text() == Lineage.Text.COPIED;
+        if (copied) {
+            pen.expect(value.span(), type.lineage(), need);
+        }
+        return copied;
     }
 
     /** JSON_VALUE gives text, which would be read as the other's type: as an integer beside 1. */
     List<Value> unify(List<Value> values) {
         boolean numbers = values.stream().anyMatch(value -> value.type().isNumber());
-        return numbers
-                ? Rewriter.map(values, value -> value.is(Kind.VARIANT) ? coerce(value, Target.Want.NUMBER) : value)
-                : values;
+        boolean allJson = values.stream()
+                .map(Value::type)
+                .allMatch(type -> (type.isJson() && !type.isBare()) || type.isList() || type.is(Kind.NULL));
+        return Rewriter.map(values, value -> {
+            if (allJson || !value.is(Kind.VARIANT)) {
+                return value;
+            }
+            return numbers
+                    ? coerce(value, Target.Want.NUMBER)
+                    : FabricVariants.bare(value, pen).typed(Type.TEXT);
+        });
     }
 
     private Value condition(Value value) {
@@ -78,11 +141,15 @@ final class FabricCasts {
         if (value.predicate() || ofJinja || !pen.rendering().isOwn(value.span().start())) {
             return value;
         }
+        boolean tested = value.type().isUnknown() && value.type().lineage().isOfColumns();
+        if (tested) {
+            pen.expect(value, Need.BOOLEAN);
+        }
         String pattern = value.constant() instanceof Boolean truth
                 ? (truth ? "1 = 1" : "1 = 0")
-                : value.type().isNumber()
-                        ? "$1 <> 0"
-                        : value.is(Kind.BOOLEAN) || value.type().isUnknown() ? "$1 = 1" : "cast($1 as bit) = 1";
+                : value.is(Kind.BOOLEAN) || tested
+                        ? "$1 = 1"
+                        : value.type().isNumber() || value.type().isUnknown() ? "$1 <> 0" : "cast($1 as bit) = 1";
         return pen.wrap(value, Difference.BOOLEAN_BIT, pattern).asPredicate(true);
     }
 
@@ -107,10 +174,11 @@ final class FabricCasts {
     Value cast(Value node, Span written, boolean lenient) {
         boolean worded = pen.tokens().from(node.span().start()).key().endsWith("CAST")
                 && written.end() < node.span().end();
-        boolean ofJinja = pen.rendering().hole(written) != null;
-        Object type = Idioms.typeName(written, FabricTypes.name(node.type(), written.text()), pen);
-        Snippet plain = Snippet.of(lenient ? "try_cast($1 as $2)" : "cast($1 as $2)", node.part(0), type);
-        Snippet sql = conversion(node.part(0), node.type(), lenient, plain, type);
+        Value operand = operand(node);
+        Object type = Idioms.typeName(
+                written, isLong(node) ? FabricTypes.LONG_TEXT : FabricTypes.name(node.type(), written.text()), pen);
+        Snippet plain = Snippet.of(lenient ? "try_cast($1 as $2)" : "cast($1 as $2)", operand, type);
+        Snippet sql = conversion(operand, node.type(), lenient, plain, type);
         if (worded && sql.equals(plain)) {
             if (!type.equals(written)) {
                 pen.replace(written, Difference.TYPE_NAME, "$1", type);
@@ -121,10 +189,24 @@ final class FabricCasts {
         Value result = pen.rewrite(
                 node,
                 why(node, sql, plain),
-                ofJinja && !sql.operands().contains(written) ? "cast($1 as $2)" : "$1",
+                !pen.rendering().isFixed(written) && !sql.operands().contains(type) ? "cast($1 as $2)" : "$1",
                 sql,
-                written);
-        return node.is(Kind.VARIANT) ? result.typed(node.part(0).type()) : result;
+                type);
+        return node.is(Kind.VARIANT) ? result.typed(operand.type().asVariant()) : result;
+    }
+
+    private Value operand(Value conversion) {
+        Value operand = conversion.part(0);
+        return conversion.is(Kind.VARIANT)
+                ? operand
+                : conversion.type().isJson()
+                        ? FabricVariants.container(operand, pen)
+                        : FabricVariants.bare(operand, pen);
+    }
+
+    /** Whether a cast to text without a size may be given more than 8,000 bytes, which T-SQL would cut off. */
+    private boolean isLong(Value conversion) {
+        return conversion.is(Kind.TEXT) && conversion.type().size() == 0 && !isShort(conversion.part(0), Need.FITS);
     }
 
     Value convert(Site site) {
@@ -133,14 +215,16 @@ final class FabricCasts {
         if (type.isExact() && !type.hasScale()) {
             throw site.refusal("a precision or scale that is not written out");
         }
-        Snippet name = Snippet.of(String.valueOf(FabricTypes.name(type)));
+        Value operand = operand(site.node());
+        Snippet name = Snippet.of(isLong(site.node()) ? FabricTypes.LONG_TEXT : String.valueOf(FabricTypes.name(type)));
         String cast = lenient ? "try_cast($1 as $2)" : "cast($1 as $2)";
         if (site.size() > 1 && site.get(1).string() != null) {
             return site.rewrite(Difference.LENIENT_CAST, cast, NumberFormat.digits(site, "", false), name);
         }
-        Snippet plain = Snippet.of(cast, site.get(0), name);
-        Snippet sql = conversion(site.get(0), type, lenient, plain, name);
-        return site.rewrite(why(site.node(), sql, plain), "$1", sql);
+        Snippet plain = Snippet.of(cast, operand, name);
+        Snippet sql = conversion(operand, type, lenient, plain, name);
+        return site.rewrite(why(site.node(), sql, plain), "$1", sql)
+                .typed(type.is(Kind.VARIANT) ? operand.type().asVariant() : type);
     }
 
     private static Difference why(Value node, Snippet sql, Snippet plain) {
@@ -164,7 +248,12 @@ final class FabricCasts {
             return Snippet.of("$1", operand);
         }
         JsonPath path = JsonPath.of(operand);
-        Object value = path.steps().isEmpty() || to.is(Kind.TEXT) ? operand : FabricJson.scalar(path);
+        Object value = path.steps().isEmpty() || to.is(Kind.TEXT) ? operand : FabricVariants.scalar(path);
+        if (to.is(Kind.TEXT)) {
+            pen.expect(operand, Need.PLAIN_TEXT);
+        } else if (lenient && (from.is(Kind.TEXT) || !from.isScalar()) && !to.isExact()) {
+            return tried(value, to, name);
+        }
         if (to.is(Kind.INTEGER) && !from.isWhole() && !from.is(Kind.BOOLEAN) && operand.whole() == null) {
             return Snippet.of(
                     lenient ? "try_cast(try_cast($1 as decimal(38,0)) as $2)" : "cast(cast($1 as decimal(38,0)) as $2)",
@@ -185,19 +274,26 @@ final class FabricCasts {
         return value.equals(operand) ? plain : new Snippet(plain.pattern(), List.of(value, name));
     }
 
-    private Snippet text(Value value, String name) {
+    /** T-SQL reads empty text as 0 or as 1900, and knows other spellings of dates and booleans. */
+    private static Snippet tried(Object text, Type to, Object name) {
+        if (to.is(Kind.BOOLEAN)) {
+            return Snippet.of(
+                    "cast(case when lower($1) in ('true', 't', 'yes', 'y', 'on', '1') then 1 when lower($1) in ('false', 'f', 'no', 'n', 'off', '0') then 0 end as bit)",
+                    text);
+        }
+        Snippet read =
+                to.isDated() ? ToFabric.HELPERS.call("snowflake_iso_text", text) : Snippet.of("nullif($1, '')", text);
+        return Snippet.of(to.is(Kind.BINARY) ? "try_convert($2, $1, 2)" : "try_cast($1 as $2)", read, name);
+    }
+
+    private static Snippet text(Value value, String name) {
         return switch (value.type().kind()) {
             case TIMESTAMP -> Snippet.of("convert(varchar(23), cast($1 as datetime2(6)), 121)", value);
             case TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 Snippet.of("convert(varchar(23), cast($1 as datetime2(6)), 121) + ' Z'", value);
             case BOOLEAN -> Snippet.of("case $1 when 1 then 'true' when 0 then 'false' end", value);
             case BINARY -> Snippet.of("convert(" + name + ", $1, 2)", value);
-            case FLOAT -> {
-                pen.assume(
-                        value.span(),
-                        "A float becomes text here. It is taken to have few digits and no exponent, whose spelling differs.");
-                yield Snippet.of("format($1, 'G10', 'en-US')", value);
-            }
+            case FLOAT -> Snippet.of("format($1, 'g10', 'en-US')", value);
             default -> Snippet.of("cast($1 as " + name + ")", value);
         };
     }

@@ -1,5 +1,6 @@
 package io.snowmig.dialect.fabric;
 
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.DateFormat;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
@@ -56,11 +57,12 @@ final class FabricDates {
     static Value special(String handler, Site site) {
         String given = Set.of("DATEADD", "DATEDIFF", "DATE_TRUNC").contains(site.name()) ? site.unitOfJinja(0) : null;
         if (given != null) {
-            return site.rewrite(
-                    Difference.FUNCTION_NAME,
+            Snippet call = Snippet.of(
                     Shape.key(site.name()).replace("_", "") + "($1, $2)",
                     given,
                     site.arguments().subList(1, site.size()));
+            return site.rewrite(
+                    Difference.FUNCTION_NAME, "$1", ToFabric.HELPERS.call("snowflake_plain_part", given, call));
         }
         return switch (handler) {
             case "format" -> format(site);
@@ -155,7 +157,8 @@ final class FabricDates {
 
     private static Value add(Site site) {
         Unit unit = site.unit(0).asLength(site.node().span());
-        Value count = site.get(1);
+        Value count = FabricVariants.bare(site.get(1), site.pen());
+        site.pen().expect(site.get(2), Need.NO_TEXT);
         Object amount = count.whole() != null && count.string() != null
                 ? count.whole()
                 : count.type().isWhole() ? count : Snippet.of("round($1, 0)", count);

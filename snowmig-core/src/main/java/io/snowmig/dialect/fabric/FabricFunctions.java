@@ -1,8 +1,8 @@
 package io.snowmig.dialect.fabric;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
-import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
@@ -35,7 +35,7 @@ final class FabricFunctions {
                 site.rename(Difference.FUNCTION_NAME, site.whole(0, 0, "a code") < 128 ? "char" : "nchar");
             case "sha2" -> sha2(site);
             case "scaled" -> scaled(site);
-            case "average" -> average(site);
+
             case "ofBits" ->
                 site.rewrite(
                         Difference.BOOLEAN_BIT,
@@ -87,11 +87,8 @@ final class FabricFunctions {
         List<Value> parts = site.arguments().subList(separated ? 1 : 0, site.size());
         for (int i = 0; i < parts.size(); i++) {
             Value part = parts.get(i);
-            if (part.type().isUnknown() || !part.atomic()) {
-                pen.wrap(
-                        part,
-                        Difference.TEXT_CONVERSION,
-                        part.type().isUnknown() ? "cast($1 as " + FabricTypes.TEXT + ")" : "($1)");
+            if (!part.atomic()) {
+                pen.wrap(part, Difference.TEXT_CONVERSION, "($1)");
             }
             if (i > 0) {
                 Token comma = tokens.back(part.span().start(), ",");
@@ -116,6 +113,7 @@ final class FabricFunctions {
             return site.rename(Difference.FUNCTION_NAME, "substring");
         }
         Object subject = text.type().isUnknown() ? Snippet.of("cast($1 as " + FabricTypes.TEXT + ")", text) : text;
+        site.pen().expect(text, Need.FITS);
         Object position = plain
                 ? site.get(1)
                 : Snippet.of(
@@ -165,23 +163,5 @@ final class FabricFunctions {
                 site.get(0),
                 BigDecimal.ONE.movePointRight(digits).toPlainString(),
                 unit.toPlainString());
-    }
-
-    /** T-SQL's average of integers is an integer, and any other is cut off. */
-    private static Value average(Site site) {
-        Pen pen = site.pen();
-        Value value = site.get(0);
-        if (value.type().hasScale()) {
-            int scale = site.node().type().scale();
-            pen.wrap(value, Difference.AVERAGE_SCALE, "cast($1 as decimal(38," + (scale + 2) + "))");
-            return pen.wrap(site.node(), Difference.AVERAGE_SCALE, "cast($1 as decimal(38," + scale + "))");
-        }
-        if (!value.is(Kind.FLOAT)) {
-            pen.assume(
-                    value.span(),
-                    "The type of what is averaged is not known, so the result is not rounded to Snowflake's digits.");
-            pen.wrap(value, Difference.AVERAGE_SCALE, "$1 * 1.000000");
-        }
-        return site.node();
     }
 }

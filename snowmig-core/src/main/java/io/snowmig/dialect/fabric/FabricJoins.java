@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Snowflake's FROM clause on Fabric. */
@@ -33,7 +34,10 @@ final class FabricJoins {
     private final TokenList tokens;
     private final Target target;
 
-    FabricJoins(Pen pen, Target target) {
+    private final Blanks blanks;
+
+    FabricJoins(Pen pen, Target target, Blanks blanks) {
+        this.blanks = blanks;
         this.pen = pen;
         this.tokens = pen.tokens();
         this.target = target;
@@ -48,25 +52,28 @@ final class FabricJoins {
         }
         Flatten flatten = Flatten.of(call, arguments, join, scope);
         Value delimiter = flatten.delimiter();
-        Object input = delimiter == null ? flatten.input() : FabricJson.split(flatten.input(), delimiter);
+        Object input = delimiter == null
+                ? FabricVariants.container(flatten.input(), pen)
+                : FabricJson.split(FabricVariants.bare(flatten.input(), pen), delimiter);
         pen.replace(
                 call.span(),
                 Difference.FLATTEN,
                 flatten.path().steps().isEmpty() ? "openjson($1) as $3" : "openjson($1, $2) as $3",
                 input,
-                FabricJson.text(flatten.path()),
+                FabricVariants.text(flatten.path()),
                 flatten.alias());
         if (join != null) {
             apply(join, flatten.outer());
         }
         // OPENJSON has one column for an index and for a key.
         String key = flatten.alias() + ".[key]";
-        String value = flatten.alias() + ".value";
+        boolean asText = delimiter != null || flatten.isReadAsText(scope, tokens);
+        Object value = asText ? flatten.alias() + ".value" : FabricVariants.ofRow(flatten.alias());
         Snippet isArray = Snippet.of(
                 "left(ltrim($1), 1) = '['",
                 flatten.path().steps().isEmpty()
                         ? input
-                        : Snippet.of("json_query($1, $2)", input, FabricJson.text(flatten.path())));
+                        : Snippet.of("json_query($1, $2)", input, FabricVariants.text(flatten.path())));
         Snippet index = Snippet.of(
                 delimiter != null
                         ? "cast($1 as int) + 1"
@@ -74,7 +81,7 @@ final class FabricJoins {
                 key,
                 isArray);
         return flatten.source(
-                delimiter == null ? Type.VARIANT : Type.TEXT,
+                delimiter != null ? Type.TEXT : asText ? Type.BARE : Type.VARIANT,
                 Map.of(
                         "index",
                         index,
@@ -171,7 +178,18 @@ final class FabricJoins {
             }
             Snippet own = earlier != null ? earlier : qualified(Objects.requireNonNull(holder), column);
             Snippet other = qualified(right, column);
-            equalities.add(Snippet.of("$1 = $2", own, other));
+            List<Type.Field> sides = Stream.concat(left.stream(), Stream.of(right))
+                    .filter(source -> source.shape().isOpen() || source.shape().column(column) != null)
+                    .map(source -> source.shape().columnOrUnlisted(column))
+                    .toList();
+            boolean ofText = sides.stream().allMatch(side -> side.type().is(Kind.TEXT));
+            if (!ofText
+                    && sides.stream()
+                            .allMatch(side ->
+                                    side.type().is(Kind.TEXT) || side.type().isUnknown())) {
+                sides.forEach(side -> blanks.guard(side, clause.span()));
+            }
+            equalities.add(Snippet.of(ofText ? "$1 + '.' = $2 + '.'" : "$1 = $2", own, other));
             scope.readings()
                     .put(
                             Shape.key(column),

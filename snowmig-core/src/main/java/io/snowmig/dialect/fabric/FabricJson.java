@@ -17,11 +17,9 @@ import org.apache.commons.lang3.StringUtils;
 /** Snowflake's VARIANT, OBJECT and ARRAY on Fabric, where all are JSON text. */
 final class FabricJson {
     private final Pen pen;
-    private final FabricCasts casts;
 
-    FabricJson(Pen pen, FabricCasts casts) {
+    FabricJson(Pen pen) {
         this.pen = pen;
-        this.casts = casts;
     }
 
     Value special(String handler, Site site) {
@@ -29,22 +27,19 @@ final class FabricJson {
             case "parseJson" ->
                 site.rewrite(
                         Difference.JSON_VALUE,
-                        site.name().startsWith("TRY_") ? "iif(isjson($1) = 1, $1, null)" : "$1",
+                        site.name().startsWith("TRY_") ? "iif(isjson($1, value) = 1, $1, null)" : "$1",
                         site.get(0));
-            case "toJson" ->
-                site.rewrite(
-                        Difference.JSON_VALUE,
-                        "$1",
-                        site.get(0).type().isScalar() ? encoded(site.get(0)) : site.get(0));
+            case "toJson" -> site.rewrite(Difference.JSON_VALUE, "$1", FabricVariants.encoded(site.get(0)));
             case "path" -> path(site);
             case "object" -> object(site.node(), site.name().endsWith("KEEP_NULL"));
             case "array" -> array(site.node(), site.name().endsWith("COMPACT"));
             case "contains" ->
                 site.rewrite(
                         Difference.ARRAY_SEMANTICS,
-                        "case when exists (select 1 from openjson($2) as items where items.value = $1) then cast(1 as bit) when $1 is not null and $2 is not null then cast(0 as bit) end",
-                        casts.asText(site.get(0)),
-                        site.get(1));
+                        "case when exists (select 1 from openjson($2) as items where $3 = $1) then cast(1 as bit) when $1 is not null and $2 is not null then cast(0 as bit) end",
+                        FabricVariants.encoded(site.get(0)),
+                        site.get(1),
+                        FabricVariants.ofRow("items"));
             case "joined" ->
                 site.rewrite(
                         Difference.ARRAY_SEMANTICS,
@@ -67,7 +62,9 @@ final class FabricJson {
                         Difference.ORDERED_AGGREGATE,
                         "'[' + coalesce($1, '') + ']'",
                         FabricFunctions.aggregated(
-                                site, Snippet.of("cast($1 as varchar(max))", encoded(site.get(0))), "','"));
+                                site,
+                                Snippet.of("cast($1 as varchar(max))", FabricVariants.encoded(site.get(0))),
+                                "','"));
         };
     }
 
@@ -75,33 +72,37 @@ final class FabricJson {
         pen.met("JSON path");
         JsonPath path = JsonPath.of(node);
         if (!path.steps().isEmpty()) {
-            return pen.rewrite(node, Difference.JSON_PATH, "$1", read(path)).typed(Type.VARIANT);
+            return pen.rewrite(
+                            node,
+                            Difference.JSON_PATH,
+                            "$1",
+                            FabricVariants.json(path.text(), FabricVariants.text(path)))
+                    .typed(Type.VARIANT);
         }
         Snippet text = Snippet.of(
-                node.part(1).is(Kind.TEXT) ? "concat('$.\"', $1, '\"')" : "concat('$[', $1, ']')", node.part(1));
+                node.part(1).is(Kind.TEXT) ? "concat('$.\"', $1, '\"')" : "concat('$[', $1, ']')",
+                FabricVariants.bare(node.part(1), pen));
         return pen.rewrite(
                         node,
                         Difference.JSON_PATH,
-                        "coalesce(json_value($1, $2), json_query($1, $2))",
-                        node.part(0),
-                        text)
+                        "$1",
+                        FabricVariants.json(FabricVariants.container(node.part(0), pen), text))
                 .typed(Type.VARIANT);
     }
 
-    static Snippet scalar(JsonPath path) {
-        return Snippet.of("json_value($1, $2)", path.text(), text(path));
-    }
-
-    /** JSON_VALUE gives only scalars, and JSON_QUERY only the rest. */
-    private static Snippet read(JsonPath path) {
-        return Snippet.of("coalesce($1, json_query($2, $3))", scalar(path), path.text(), text(path));
-    }
-
-    static String text(JsonPath path) {
-        return ToFabric.string("$" + path.text(".\"", "\""));
-    }
-
     Value object(Value node, boolean keepsNulls) {
+        if (node.parts().stream().anyMatch(part -> part.is(Kind.VARIANT))) {
+            // JSON_OBJECT would put quotes around the JSON of a plain value.
+            List<Snippet> members = Rewriter.map(
+                    Idioms.pairs(node, true),
+                    pair -> Snippet.of(
+                            keepsNulls
+                                    ? "$1 + coalesce(cast($2 as varchar(max)), 'null')"
+                                    : "$1 + cast($2 as varchar(max))",
+                            ToFabric.string("\"" + pair.get(0).string() + "\":"),
+                            FabricVariants.encoded(pair.get(1))));
+            return pen.rewrite(node, Difference.JSON_VALUE, "'{' + concat_ws(',', $1, null) + '}'", members);
+        }
         if (node.isCallOf("OBJECT_CONSTRUCT", "OBJECT_CONSTRUCT_KEEP_NULL")
                 && pen.rendering().varies(node.span())) {
             // Pairs that Jinja gives are changed one by one.
@@ -112,8 +113,9 @@ final class FabricJson {
             pen.replace(tokens.before(node.span().end()), Difference.JSON_VALUE, keepsNulls ? ")" : " absent on null)");
             return node;
         }
-        List<Snippet> pairs =
-                Rewriter.map(Idioms.pairs(node, true), pair -> Snippet.of("$1: $2", pair.get(0), member(pair.get(1))));
+        List<Snippet> pairs = Rewriter.map(
+                Idioms.pairs(node, true),
+                pair -> Snippet.of("$1: $2", pair.get(0), FabricVariants.member(pair.get(1))));
         return pen.rewrite(
                 node,
                 Difference.JSON_VALUE,
@@ -122,7 +124,16 @@ final class FabricJson {
     }
 
     Value array(Value node, boolean compact) {
-        List<Object> items = Rewriter.map(node.parts(), FabricJson::member);
+        if (node.parts().stream().anyMatch(part -> part.is(Kind.VARIANT))) {
+            String item =
+                    compact ? "nullif(cast($1 as varchar(max)), 'null')" : "coalesce(cast($1 as varchar(max)), 'null')";
+            return pen.rewrite(
+                    node,
+                    Difference.JSON_VALUE,
+                    "'[' + concat_ws(',', $1, null) + ']'",
+                    Rewriter.map(node.parts(), part -> Snippet.of(item, FabricVariants.encoded(part))));
+        }
+        List<Object> items = Rewriter.map(node.parts(), FabricVariants::member);
         return pen.rewrite(
                 node,
                 Difference.JSON_VALUE,
@@ -165,20 +176,15 @@ final class FabricJson {
         if (site.name().equals("GET")) {
             return step(site.node());
         }
-        JsonPath path = JsonPath.parse(site.get(0), site.string(1, "a path"));
+        JsonPath path = JsonPath.parse(FabricVariants.container(site.get(0), pen), site.string(1, "a path"));
         if (path == null) {
             throw site.refusal("this path");
         }
-        return site.rewrite(Difference.JSON_PATH, "$1", read(path));
-    }
-
-    /** JSON_QUERY marks text as JSON, so that it is not quoted. */
-    private static Object member(Value value) {
-        return value.is(Kind.OBJECT) || value.is(Kind.ARRAY) ? Snippet.of("json_query($1)", value) : value;
-    }
-
-    /** The JSON of a value of any type; NULL of NULL. */
-    private static Snippet encoded(Value value) {
-        return Snippet.of("nullif(substring(json_array($1), 2, len(json_array($1)) - 2), '')", member(value));
+        return site.rewrite(
+                Difference.JSON_PATH,
+                "$1",
+                site.node().is(Kind.TEXT)
+                        ? FabricVariants.read(path)
+                        : FabricVariants.json(path.text(), FabricVariants.text(path)));
     }
 }

@@ -1,5 +1,6 @@
 package io.snowmig.dialect.fabric;
 
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Arithmetic;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Interval;
@@ -12,7 +13,10 @@ import io.snowmig.dialect.sql.Value;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Syntax;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
 /** Snowflake's operators and predicates on Fabric. */
 final class FabricOperators {
@@ -20,7 +24,13 @@ final class FabricOperators {
     private final TokenList tokens;
     private final FabricCasts casts;
 
-    FabricOperators(Pen pen, FabricCasts casts) {
+    private final Set<Integer> guardedTexts = new HashSet<>();
+    private final FabricNumbers numbers;
+    private final Blanks blanks;
+
+    FabricOperators(Pen pen, FabricCasts casts, FabricNumbers numbers, Blanks blanks) {
+        this.numbers = numbers;
+        this.blanks = blanks;
         this.pen = pen;
         this.tokens = pen.tokens();
         this.casts = casts;
@@ -31,9 +41,7 @@ final class FabricOperators {
         if (form instanceof Form.Binary binary) {
             return binary(node, binary.operator());
         }
-        if (form instanceof Form.InList && !node.part(0).isConstruct(Syntax.TUPLE) && isText(node.parts())) {
-            node.parts().forEach(this::ended);
-        } else if (form instanceof Form.Like like) {
+        if (form instanceof Form.Like like) {
             Object escape = like.escape() == null ? Snippet.NOTHING : Snippet.of(" escape $1", node.part(2));
             Snippet test = like(node.part(0), node.part(1), like.ignoresCase(), like.negated(), escape);
             boolean same = !like.ignoresCase() && test.operands().get(1).equals(node.part(1));
@@ -72,6 +80,9 @@ final class FabricOperators {
 
     private Snippet like(Value text, Value pattern, boolean ignoresCase, boolean negated, Object escape) {
         String written = pattern.string();
+        if (!StringUtils.endsWith(written, "%") && guardedTexts.add(text.span().start())) {
+            blanks.guarded(text);
+        }
         Object own = written == null
                 ? Snippet.of("replace($1, '[', '[[]')", pattern)
                 : written.contains("[") ? ToFabric.string(written.replace("[", "[[]")) : pattern;
@@ -83,21 +94,11 @@ final class FabricOperators {
         Value left = node.part(0);
         Value right = node.part(1);
         if (operator == Operator.CONCAT) {
-            node.parts().forEach(operand -> grouped(casts.asText(operand)));
+            node.parts().forEach(operand -> grouped(casts.coerce(operand, Target.Want.WRITTEN)));
             pen.replace(tokens.from(tokens.parenthesized(left.span()).end()), Difference.FUNCTION_NAME, "+");
             return node;
         }
-        if (operator == Operator.EQUAL || operator == Operator.NOT_EQUAL) {
-            if (isText(node.parts())) {
-                node.parts().forEach(this::ended);
-            } else if (node.parts().stream().anyMatch(side -> side.type().isUnknown())
-                    && node.parts().stream().anyMatch(side -> side.is(Kind.TEXT))) {
-                pen.assume(
-                        node.span(),
-                        "Text is compared with a value of unknown type. It is taken to end in no blank, which Fabric would ignore.");
-            }
-            return node;
-        }
+
         if (operator.isComparison()) {
             return node;
         }
@@ -110,63 +111,25 @@ final class FabricOperators {
                     "$1",
                     Interval.added(right, operator == Operator.SUBTRACT, start));
         }
-        if (left.is(Kind.DATE) || right.is(Kind.DATE)) {
+        if (left.is(Kind.DATE) || right.is(Kind.DATE) || Arithmetic.subtractsDates(operator, left, right)) {
             return dates(node, operator, left, right);
         }
-        Value dividend = casts.coerce(left, Target.Want.NUMBER);
-        Value divisor = casts.coerce(right, Target.Want.NUMBER);
-        if (operator != Operator.DIVIDE || dividend.is(Kind.FLOAT) || divisor.is(Kind.FLOAT)) {
-            return node;
-        }
-        pen.rewrite(dividend, Difference.DIVISION_SCALE, "$1", widened(dividend, divisor));
-        return node.type().hasScale()
-                ? pen.wrap(
-                        node,
-                        Difference.DIVISION_SCALE,
-                        "cast($1 as decimal(38," + node.type().scale() + "))")
-                : node;
+        return numbers.arithmetic(
+                node, operator, casts.coerce(left, Target.Want.NUMBER), casts.coerce(right, Target.Want.NUMBER));
     }
 
     private Value dates(Value node, Operator operator, Value left, Value right) {
-        if (operator == Operator.SUBTRACT && right.is(Kind.DATE)) {
+        if (Arithmetic.subtractsDates(operator, left, right)) {
+            node.parts().forEach(side -> pen.expect(side, Need.DATE));
             return pen.rewrite(node, Difference.DATE_DIFFERENCE, "datediff(day, $2, $1)", left, right);
         }
+        pen.expect(left.is(Kind.DATE) ? right : left, Need.WHOLE);
         return pen.rewrite(
                 node,
                 Difference.DATE_ARITHMETIC,
                 operator == Operator.SUBTRACT ? "dateadd(day, -$2, $1)" : "dateadd(day, $2, $1)",
                 left.is(Kind.DATE) ? left : right,
                 left.is(Kind.DATE) ? right : left);
-    }
-
-    Snippet quotient(Value dividend, Value divisor) {
-        boolean approximate = dividend.is(Kind.FLOAT) || divisor.is(Kind.FLOAT);
-        Snippet quotient = Snippet.of("$1 / $2", approximate ? dividend : widened(dividend, divisor), divisor);
-        return dividend.type().hasScale() && divisor.type().hasScale()
-                ? Snippet.of("cast($1 as decimal(38," + Arithmetic.quotientScale(dividend.type()) + "))", quotient)
-                : quotient;
-    }
-
-    /** T-SQL cuts a quotient off, so it is given more digits than Snowflake keeps, and then rounded. */
-    private Snippet widened(Value dividend, Value divisor) {
-        if (dividend.type().hasScale() && divisor.type().hasScale()) {
-            return Snippet.of(
-                    "cast($1 as decimal(30," + (Arithmetic.quotientScale(dividend.type()) + 2) + "))", dividend);
-        }
-        pen.assume(
-                dividend.span(),
-                "The types in a division are not known, so the quotient is not rounded to Snowflake's digits.");
-        return Snippet.of("$1 * 1.000000", dividend);
-    }
-
-    private static boolean isText(List<Value> values) {
-        return values.stream().allMatch(value -> value.is(Kind.TEXT))
-                && !values.stream().allMatch(Value::isNeverNull);
-    }
-
-    /** Blanks count once they are not at the end. */
-    private void ended(Value text) {
-        pen.wrap(text, Difference.TRAILING_BLANKS, "$1 + '.'");
     }
 
     /** T-SQL's + binds tighter than Snowflake's ||. */

@@ -14,6 +14,7 @@ import io.snowmig.dialect.sql.Sorting;
 import io.snowmig.dialect.sql.Source;
 import io.snowmig.dialect.sql.Target;
 import io.snowmig.dialect.sql.TokenList;
+import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.dialect.template.Splicer;
@@ -42,7 +43,10 @@ final class FabricSelects {
     private final Target target;
     private final Hoisting hoisting;
 
-    FabricSelects(Pen pen, Target target) {
+    private final Blanks blanks;
+
+    FabricSelects(Pen pen, Target target, Blanks blanks) {
+        this.blanks = blanks;
         this.pen = pen;
         this.tokens = pen.tokens();
         this.target = target;
@@ -194,7 +198,8 @@ final class FabricSelects {
                     Difference.CLAUSE_SYNTAX,
                     "$1group by $2",
                     written,
-                    meant.stream().filter(value -> !isConstant(value)).toList());
+                    withLengths(
+                            meant.stream().filter(value -> !isConstant(value)).toList()));
             return;
         } else {
             keys.forEach(key -> meant.add(
@@ -207,12 +212,36 @@ final class FabricSelects {
                 tokens.parenthesized(first.span()).start(),
                 block.groupBy().get(keys.size() - 1).span().end());
         if (varying.size() == keys.size() && !(first.expr().form() instanceof Form.Keyword)) {
-            IntStream.range(0, keys.size())
-                    .filter(i -> keys.get(i).whole() != null)
-                    .forEach(i -> pen.replace(keys.get(i).span(), Difference.CLAUSE_SYNTAX, "$1", meant.get(i)));
+            IntStream.range(0, keys.size()).forEach(i -> groupKey(keys.get(i), meant.get(i)));
         } else {
-            pen.replace(list, Difference.CLAUSE_SYNTAX, varying.isEmpty() ? "()" : "$1", varying);
+            pen.replace(list, Difference.CLAUSE_SYNTAX, varying.isEmpty() ? "()" : "$1", withLengths(varying));
         }
+    }
+
+    private void groupKey(Value key, Value meant) {
+        if (key.whole() != null) {
+            pen.replace(key.span(), Difference.CLAUSE_SYNTAX, "$1", meant);
+        }
+        if (key.expr().form() instanceof Form.Grouping) {
+            guardGrouping(key);
+        } else if (blanks.needsLength(meant)) {
+            pen.extend(key.span(), Difference.TRAILING_BLANKS, "$1, datalength($1)", key);
+        }
+    }
+
+    /** A length among the keys of ROLLUP or CUBE would add rows. */
+    private void guardGrouping(Value key) {
+        if (key.expr().form() instanceof Form.Grouping) {
+            key.parts().forEach(this::guardGrouping);
+        } else {
+            blanks.guard(new Type.Field(key.name(), key.type()), key.span());
+        }
+    }
+
+    private List<Object> withLengths(List<Value> keys) {
+        List<Object> all = new ArrayList<>(keys);
+        keys.stream().filter(blanks::needsLength).forEach(key -> all.add(Snippet.of("datalength($1)", key)));
+        return all;
     }
 
     private static Value itemValue(Block.@Nullable Item item, Value key) {

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** Fabric's names for Snowflake's types. */
 public final class FabricTypes {
     static final String TEXT = "varchar(8000)";
+    static final String LONG_TEXT = "varchar(max)";
+
+    /** The size that Snowflake gives text which is declared without one. */
+    static final int UNSIZED = 16_777_216;
+
     private static final int LONGEST = 8000;
 
     private FabricTypes() {}

@@ -1,13 +1,18 @@
 package io.snowmig.dialect.fabric;
 
+import io.snowmig.diagnostic.Code;
+import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.sql.Block;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.FunctionTable;
+import io.snowmig.dialect.sql.Helpers;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.JsonPath;
+import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Scope;
+import io.snowmig.dialect.sql.Shape;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.SortKey;
 import io.snowmig.dialect.sql.Sorting;
@@ -33,7 +38,11 @@ import org.jspecify.annotations.Nullable;
 public final class ToFabric implements Target {
     public static final FunctionTable FUNCTIONS = new FunctionTable(Dialect.SNOWFLAKE, 1);
 
+    static final Helpers HELPERS = new Helpers("fabric");
+
     private final Pen pen;
+    private final Blanks blanks;
+    private final FabricNumbers numbers;
     private final FabricCasts casts;
     private final FabricOperators operators;
     private final FabricJson json;
@@ -42,11 +51,13 @@ public final class ToFabric implements Target {
 
     public ToFabric(Pen pen) {
         this.pen = pen;
+        this.blanks = new Blanks(pen);
+        this.numbers = new FabricNumbers(pen);
         this.casts = new FabricCasts(pen);
-        this.json = new FabricJson(pen, casts);
-        this.operators = new FabricOperators(pen, casts);
-        this.joins = new FabricJoins(pen, this);
-        this.selects = new FabricSelects(pen, this);
+        this.json = new FabricJson(pen);
+        this.operators = new FabricOperators(pen, casts, numbers, blanks);
+        this.joins = new FabricJoins(pen, this, blanks);
+        this.selects = new FabricSelects(pen, this, blanks);
     }
 
     @Override
@@ -91,17 +102,41 @@ public final class ToFabric implements Target {
 
     @Override
     public Value coerce(Value value, Want want) {
-        return casts.coerce(value, want);
+        if (want == Want.ORDERED && value.is(Kind.VARIANT)) {
+            throw new Refusal(
+                    value.span(),
+                    Code.UNSUPPORTED_TYPE,
+                    "Fabric would sort this VARIANT as text. Cast it to its type.");
+        }
+        if (want == Want.GROUPED && blanks.needsLength(value)) {
+            pen.extend(value.span(), Difference.TRAILING_BLANKS, "$1, datalength($1)", value);
+        }
+        return want == Want.KEY || want == Want.ORDERED ? blanks.guarded(value) : casts.coerce(value, want);
+    }
+
+    @Override
+    public void compared(List<Value> values, boolean onlyForEquality) {
+        blanks.compared(values, onlyForEquality);
+    }
+
+    @Override
+    public void distinct(Shape starred, Span star) {
+        blanks.guard(starred, star);
     }
 
     @Override
     public Value special(String handler, Site site) {
         return switch (handler) {
             case "decode" -> Idioms.decode(site);
-            case "extreme" -> Idioms.extreme(site);
+            case "extreme" -> {
+                blanks.compared(site.arguments(), false);
+                yield Idioms.extreme(site);
+            }
+            case "nullIf" -> blanks.nullIf(site);
+            case "average" -> numbers.average(site);
             case "grouping" -> site.rename(Difference.FUNCTION_NAME, "grouping_id");
             case "sequence" -> Idioms.sequence(site, "value");
-            case "div0" -> Idioms.division(site, operators.quotient(site.get(0), site.get(1)));
+            case "div0" -> Idioms.division(site, numbers.quotient(site.get(0), site.get(1)));
             case "convert" ->
                 site.size() > 1 && site.node().type().isDated() ? FabricDates.parse(site) : casts.convert(site);
             case "format", "dateAdd", "addMonths", "dateDiff", "trunc", "part", "lastDay", "zone" ->
@@ -194,6 +229,7 @@ public final class ToFabric implements Target {
     @Override
     public void select(Block block, @Nullable Sorting whole) {
         selects.select(block, whole);
+        blanks.define(block);
     }
 
     @Override

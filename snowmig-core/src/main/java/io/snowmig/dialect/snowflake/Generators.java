@@ -120,6 +120,11 @@ final class Generators {
                         .toList();
         Value input = walk.apply(call.arguments().get(0));
         Flattened flattened = flatten(call.name(), input, "", names, scope);
+        flattened
+                .source()
+                .shape()
+                .columns()
+                .forEach(column -> target.coerce(input.typed(column.type()), Target.Want.STORED));
         Source hidden = Source.of(flattened.source().alias(), Shape.closed(List.of()));
         scope.sources().add(hidden);
         scope.generated().add(hidden);
@@ -221,9 +226,7 @@ final class Generators {
             columns.add(new Type.Field(map ? "value" : "col", element));
             readings.add(SnowflakeTypes.restored(prefix + "value", element));
         }
-        if (element.isUnknown()) {
-            pen.assume(input.span(), "The type of these elements is not known, so they are read as VARIANT.");
-        }
+
         Map<String, Snippet> byName = new HashMap<>();
         for (int i = 0; i < columns.size(); i++) {
             columns.set(

@@ -1,6 +1,7 @@
 package io.snowmig.dialect.snowflake;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.Kind;
@@ -37,22 +38,43 @@ final class SnowflakeCasts {
     Value coerce(Value value, Target.Want want) {
         Type type = value.type();
         return switch (want) {
-            case TEXT ->
-                type.is(Kind.VARIANT)
-                        ? to(value, Type.TEXT)
-                        : type.isScalar() && text(value) != null ? to(value, Type.TEXT) : value;
+            case TEXT -> {
+                pen.expect(value, Need.PLAIN_TEXT);
+                yield type.isUnknown() ? value : coerce(value, Target.Want.WRITTEN);
+            }
+            case WRITTEN -> type.is(Kind.VARIANT) || text(value) != null ? to(value, Type.TEXT) : value;
             case NUMBER -> type.is(Kind.TEXT) || type.is(Kind.VARIANT) ? to(value, Type.FLOAT) : value;
-            case INTEGER ->
-                type.is(Kind.TEXT) || type.is(Kind.VARIANT) || (type.isNumber() && !type.isWhole())
-                        ? to(value, Type.INTEGER)
-                        : value;
+            case INTEGER -> whole(value);
             case DATED -> type.is(Kind.TEXT) || type.is(Kind.VARIANT) ? to(value, Type.of(Kind.TIMESTAMP_LTZ)) : value;
             case LIST ->
                 type.is(Kind.VARIANT)
                         ? pen.wrap(value, Difference.CAST_SYNTAX, "$1::array").typed(Type.arrayOf(Type.UNKNOWN))
                         : value;
-            case JSON, CONDITION, VALUE -> value;
+            case STORED -> {
+                if (type.isBare()) {
+                    pen.assume(
+                            value.span(),
+                            "The type of this element or field is not known, so its column is a VARIANT of the same values."
+                                    + " Cast it, or declare the type of what holds it.");
+                }
+                yield value;
+            }
+            case JSON, CONDITION, VALUE, PASSED, ORDERED, KEY, GROUPED -> value;
         };
+    }
+
+    private Value whole(Value value) {
+        Type type = value.type();
+        if (type.is(Kind.TEXT)
+                || type.is(Kind.VARIANT)
+                || (type.isNumber() && !type.isWhole())
+                || type.lineage().digits() > 0) {
+            return to(value, Type.INTEGER);
+        }
+        if (type.lineage().digits() == 0) {
+            pen.expect(value, Need.WHOLE);
+        }
+        return value;
     }
 
     /** Of text and numbers Spark makes text, or compares numbers. Snowflake would fail on text that is no number. */
@@ -64,6 +86,11 @@ final class SnowflakeCasts {
                 .reduce(Type::or)
                 .orElse(Type.UNKNOWN);
         return Rewriter.map(values, value -> {
+            if (number.isNumber() && !ansi && value.type().lineage().digits() == 0) {
+                pen.expect(value, Need.NO_TEXT);
+            } else if (anyText && !compared && !ansi) {
+                pen.expect(value, Need.TEXT);
+            }
             if (compared) {
                 return value.is(Kind.TEXT) && number.isNumber() && !value.isNeverNull() && !ansi
                         ? to(value, number.is(Kind.INTEGER) ? number : Type.FLOAT)
@@ -78,7 +105,7 @@ final class SnowflakeCasts {
     }
 
     Value cast(Value node, Span written, boolean lenient) {
-        boolean ofJinja = pen.rendering().hole(written) != null;
+
         Object type = Idioms.typeName(written, SnowflakeTypes.name(node.type(), written.text()), pen);
         Snippet sql = conversion(node.part(0), node.type(), lenient, type);
         boolean literal = written.start() == node.span().start();
@@ -88,9 +115,10 @@ final class SnowflakeCasts {
             }
             return node;
         }
-        boolean dropsHole = ofJinja && sql != null && !sql.operands().contains(written);
-        return written(
-                node, dropsHole ? Snippet.of("cast($1 as $2)", Objects.requireNonNull(sql), written) : sql, type);
+        boolean dropsHole = !pen.rendering().isFixed(written)
+                && sql != null
+                && !sql.operands().contains(type);
+        return written(node, dropsHole ? Snippet.of("cast($1 as $2)", Objects.requireNonNull(sql), type) : sql, type);
     }
 
     /** {@code string(x)}, {@code to_date(x)} and their like. */
@@ -153,9 +181,14 @@ final class SnowflakeCasts {
         }
         boolean lenient = (tried || !ansi) && !isValid(operand, to) && (from.is(Kind.TEXT) || !from.isScalar());
         if (tried && to.is(Kind.INTEGER) && from.isUnknown()) {
-            pen.assume(
-                    operand.span(),
-                    "The type of what is cast is not known. It is taken to be no text with a fraction, which would give NULL.");
+            // Of text with a fraction TRY_CAST gives NULL.
+            return Snippet.of(
+                    "iff(system$typeof($1) like 'VARCHAR%' and not regexp_like($1::string, ' *[-+]?[0-9]+ *'), null, $2)",
+                    operand,
+                    Objects.requireNonNull(integer(operand, Snippet.of("$1::string", operand), true, true, name)));
+        }
+        if (from.isUnknown() && to.isNumber()) {
+            pen.expectColumns(operand, Need.NO_DATE);
         }
         Object text = from.is(Kind.TEXT) ? operand : Snippet.of("$1::string", operand);
         return switch (to.kind()) {
@@ -247,11 +280,12 @@ final class SnowflakeCasts {
 
     private @Nullable Snippet text(Value value) {
         if (value.is(Kind.FLOAT)) {
-            pen.assume(
-                    value.span(),
-                    "A double becomes text here. It is taken to have few digits and no exponent, whose spelling differs.");
-            return Snippet.of("$1::string || iff($1 = trunc($1), '.0', '')", value);
+            return ToSnowflake.HELPERS.call("spark_double_text", value);
         }
+        if (Idioms.needsTextHelper(value, pen)) {
+            return ToSnowflake.HELPERS.call("spark_text", value);
+        }
+        pen.expect(value, Need.PLAIN_TEXT);
         if (value.is(Kind.BINARY)) {
             return Snippet.of("to_varchar($1, 'utf-8')", value);
         }

@@ -235,10 +235,8 @@ final class SnowflakeDates {
             return site.rewrite(
                     Difference.DATE_TRUNCATION, "date_trunc($2, to_date($1))", site.get(0), Pen.string(unit.word()));
         }
-        if (site.get(0).constant() == null) {
-            pen.assume(
-                    site.get(0).span(), "Jinja gives this date part. It is taken to be spelled in full, as month is.");
-        } else {
+        // Snowflake reads each of Spark's spellings alike, so Jinja may give any.
+        if (site.get(0).constant() != null) {
             site.unit(0).asLength(site.node().span());
         }
         if (!site.get(1).type().isTimestamp()) {

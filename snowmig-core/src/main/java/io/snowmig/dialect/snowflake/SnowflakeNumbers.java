@@ -1,15 +1,20 @@
 package io.snowmig.dialect.snowflake;
 
+import io.snowmig.dialect.Lineage;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Arithmetic;
+import io.snowmig.dialect.sql.Decimals;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Site;
+import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
 import io.snowmig.tree.Operator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Spark's arithmetic on Snowflake, where the scale of a result follows from that of its operands. */
 final class SnowflakeNumbers {
@@ -42,7 +47,11 @@ final class SnowflakeNumbers {
                     "round($1, $2)",
                     site.node().type().scale());
         }
-        asFloat(value, Difference.AVERAGE_SCALE);
+        if (isDouble(value)) {
+            asFloat(value, Difference.AVERAGE_SCALE);
+        } else {
+            pen.rewrite(value, Difference.AVERAGE_SCALE, "$1", ToSnowflake.HELPERS.call("spark_double", value));
+        }
         return site.node();
     }
 
@@ -62,6 +71,7 @@ final class SnowflakeNumbers {
         Type a = left.type();
         Type b = right.type();
         if (!node.is(Kind.DECIMAL) || !a.hasScale() || !b.hasScale()) {
+            Decimals.expectOperands(node, operator, pen);
             return node;
         }
         int widest = Math.max(a.scale(), b.scale());
@@ -80,13 +90,7 @@ final class SnowflakeNumbers {
 
     private Value divide(Value node, Value left, Value right) {
         if (!node.is(Kind.DECIMAL)) {
-            if (!right.is(Kind.FLOAT) && !right.type().isUnknown()) {
-                asFloat(left, Difference.DIVISION_SCALE);
-            } else if (right.type().isUnknown() && !left.is(Kind.FLOAT)) {
-                asFloat(left, Difference.DIVISION_SCALE);
-                assumeNoDecimal(right);
-            }
-            return node;
+            return asDoubles(node, left, right).typed(Type.FLOAT);
         }
         int scale = node.type().scale();
         if (Arithmetic.quotientScale(left.type()) == scale) {
@@ -105,15 +109,38 @@ final class SnowflakeNumbers {
         if (!value.is(Kind.FLOAT)) {
             pen.wrap(value, why, "$1::float");
         }
-        if (value.type().isUnknown()) {
-            assumeNoDecimal(value);
-        }
     }
 
-    private void assumeNoDecimal(Value value) {
-        pen.assume(
-                value.span(),
-                "The types in a division or an average are not known. It is computed as a double, as Spark does unless they are decimals.");
+    /** Spark's quotient is a double unless an operand is a decimal. */
+    private Value asDoubles(Value node, Value left, Value right) {
+        if (left.is(Kind.FLOAT) || right.is(Kind.FLOAT)) {
+            return node;
+        }
+        if (isDouble(left) && isDouble(right)) {
+            asFloat(left, Difference.DIVISION_SCALE);
+            return node;
+        }
+        boolean decimal = Stream.of(left, right)
+                .anyMatch(side -> side.is(Kind.DECIMAL) || side.type().lineage().digits() > 0);
+        Object divisor = node.isCallOf("TRY_DIVIDE") ? Snippet.of("nullif($1, 0)", right) : right;
+        return pen.rewrite(
+                node,
+                Difference.DIVISION_SCALE,
+                "$1",
+                ToSnowflake.HELPERS.call(decimal ? "spark_divide_decimal" : "spark_divide", left, divisor));
+    }
+
+    /** Whether Spark divides it as a double, or a test of its columns shows that. */
+    private boolean isDouble(Value value) {
+        Lineage lineage = value.type().lineage();
+        if (!value.type().isUnknown()) {
+            return !value.is(Kind.DECIMAL);
+        }
+        if (lineage.isOfColumns() && lineage.digits() <= 0) {
+            pen.expect(value, Need.NO_SCALE);
+            return true;
+        }
+        return false;
     }
 
     private static boolean isNeverZero(Value value) {

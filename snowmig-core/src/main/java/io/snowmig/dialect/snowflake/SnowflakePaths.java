@@ -1,16 +1,20 @@
 package io.snowmig.dialect.snowflake;
 
+import io.snowmig.diagnostic.Code;
+import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.JsonPath;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Lowering;
 import io.snowmig.dialect.sql.Pen;
+import io.snowmig.dialect.sql.Shape;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.TypeSyntax;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.lex.Token;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Syntax;
@@ -60,16 +64,15 @@ final class SnowflakePaths {
             json = at.isConstruct(Syntax.PATH) ? new JsonPath(at.part(0), List.copyOf(steps)) : json;
         }
         if (json != null) {
-            pen.assume(
-                    node.span(),
-                    "Databricks finds a key after a colon in any case. It is taken to be spelled as it is in the JSON.");
+
             Value root = json.root();
             boolean parsed = root.isCallOf("PARSE_JSON", "TRY_PARSE_JSON");
+            // Databricks finds a key of text in any case, and one of a VARIANT only as it is spelled.
             Snippet value = parsed
                     ? path(root, json)
-                    : path(
+                    : inAnyCase(
                             Snippet.of(root.is(Kind.TEXT) ? "try_parse_json($1)" : "try_parse_json($1::string)", root),
-                            json);
+                            json.steps());
             return restored(node, value, parsed ? Type.VARIANT : Type.TEXT);
         }
         Value owner = node.part(0);
@@ -96,12 +99,9 @@ final class SnowflakePaths {
     private Value select(Value node, Object owner, Type ownerType, List<String> fields) {
         Type type = ownerType.isList() ? ownerType.element() : ownerType;
         List<Object> steps = new ArrayList<>();
+        boolean spelled = true;
         for (String name : fields) {
-            if (!type.is(Kind.STRUCT) && !type.is(Kind.MAP)) {
-                pen.assume(
-                        node.span(),
-                        "The type of this struct is not known. Its fields are taken to be spelled as here.");
-            }
+            spelled &= type.is(Kind.STRUCT) || type.is(Kind.MAP);
             Type.Field field = type.field(name);
             steps.add(field.name());
             type = field.type();
@@ -113,18 +113,34 @@ final class SnowflakePaths {
                             Difference.JSON_PATH,
                             "transform($1, e -> $2)",
                             owner,
-                            SnowflakeTypes.restored(path("e", path), type))
+                            SnowflakeTypes.restored(spelled ? path("e", path) : inAnyCase("e", steps), type))
                     .typed(Type.arrayOf(type));
         }
-        return restored(node, path(owner, path), type);
+        return restored(node, spelled ? path(owner, path) : inAnyCase(owner, steps), type);
+    }
+
+    private static Snippet inAnyCase(Object root, List<Object> steps) {
+        Snippet value = Snippet.of("$1", root);
+        for (Object step : steps) {
+            value = step instanceof String key
+                    ? Snippet.of("get_ignore_case($1, $2)", value, Pen.string(key))
+                    : Snippet.of("get($1, $2)", value, step);
+        }
+        return value;
     }
 
     private Value restored(Value node, Object variant, Type type) {
-        if (type.isUnknown()) {
-            pen.assume(node.span(), "The type of this element or field is not known, so it is read as a VARIANT.");
-        }
-        boolean changes = !variant.equals(node) || type.isScalar();
-        return (changes ? pen.rewrite(node, Difference.JSON_PATH, "$1", SnowflakeTypes.restored(variant, type)) : node)
+        // A further step or a cast makes NULL of a JSON null anyway.
+        Token next = pen.tokens().from(node.span().end());
+        boolean plain = type.isUnknown() && (next.is(".") || next.is("[") || next.is("::"));
+        boolean changes = !variant.equals(node) || type.isScalar() || (type.isUnknown() && !plain);
+        return (changes
+                        ? pen.rewrite(
+                                node,
+                                Difference.JSON_PATH,
+                                "$1",
+                                plain ? variant : SnowflakeTypes.restored(variant, type))
+                        : node)
                 .typed(SnowflakeTypes.ofRestored(type));
     }
 
@@ -136,47 +152,86 @@ final class SnowflakePaths {
     private static Value jsonPath(Site site) {
         String text = site.string(1, "a path");
         Value json = site.get(0);
-        // An array of the same text twice is how a value is read with its quotes.
-        boolean twice = text.startsWith("$[*]")
-                && json.isCallOf("CONCAT")
-                && Rewriter.map(json.parts(), part -> Objects.toString(part.string(), ""))
-                        .equals(List.of("[", "", ",", "", "]"))
-                && json.part(1).span().text().equals(json.part(3).span().text());
-        JsonPath path = text.startsWith("$") ? JsonPath.parse(json, text.substring(twice ? 4 : 1)) : null;
+
+        JsonPath path = text.startsWith("$") ? JsonPath.parse(json, text.substring(1)) : null;
         if (path == null) {
             throw site.refusal("the path " + text);
         }
         // Of a null in an array, Spark gives the text null.
-        String pattern = twice
-                ? "to_json(array_construct($1, $1))"
-                : text.endsWith("]") && !text.endsWith("']")
-                        ? "iff(is_null_value($1), 'null', $1::string)"
-                        : "$1::string";
-        return site.rewrite(
-                Difference.JSON_PATH,
-                pattern,
-                path(Snippet.of("try_parse_json($1)", twice ? json.part(1) : json), path));
+        String pattern = path.last() instanceof Integer || path.steps().isEmpty()
+                ? "iff(is_null_value($1), 'null', $1::string)"
+                : "$1::string";
+        return site.rewrite(Difference.JSON_PATH, pattern, path(Snippet.of("try_parse_json($1)", json), path));
     }
 
-    private Value fromJson(Site site) {
+    private static Value fromJson(Site site) {
         Type type = TypeSyntax.schema(site.string(1, "a schema"));
         if (type.fields().isEmpty()) {
             throw site.refusal("this schema");
         }
-        Snippet parsed = Snippet.of(
-                type.isList() ? "as_array(try_parse_json($1))" : "as_object(try_parse_json($1))", site.get(0));
-        if (type.isList() && type.element().isScalar()) {
-            parsed = Snippet.of("transform($1, e -> $2)", parsed, SnowflakeTypes.restored("e", type.element()));
-        } else if (!type.is(Kind.MAP)) {
-            pen.assume(
-                    site.node().span(),
-                    "The JSON is taken to have just the fields of this schema, in its spelling and of its types.");
+        Snippet json = Snippet.of("try_parse_json($1)", site.get(0));
+        // Of text that is no object, Spark makes a struct of NULLs.
+        Snippet read = type.is(Kind.STRUCT)
+                ? Snippet.of("iff(trim($1) <> '', $2, null)", site.get(0), fieldsOf(json, type, 0))
+                : shaped(json, type, 0);
+        return site.rewrite(Difference.JSON_VALUE, "$1", read).typed(type);
+    }
+
+    /** What JSON holds of a type: just its fields, and NULL for a value of another type. */
+    private static Snippet shaped(Object json, Type type, int depth) {
+        String name = SnowflakeTypes.name(type);
+        return switch (type.kind()) {
+            case STRUCT -> Snippet.of("iff(is_object($1), $2, null)", json, fieldsOf(json, type, depth));
+            case ARRAY -> {
+                String item = "e" + (depth == 0 ? "" : depth);
+                yield Snippet.of(
+                        "transform(as_array($1), $2 -> $3)", json, item, shaped(item, type.element(), depth + 1));
+            }
+            case MAP -> Snippet.of("as_object($1)", json);
+            case TEXT -> Snippet.of("$1::string", json);
+            case INTEGER, BOOLEAN ->
+                Snippet.of("iff(is_" + Shape.key(type.kind().name()) + "($1), $1::" + name + ", null)", json);
+            case FLOAT -> Snippet.of("try_cast(to_json($1) as float)", json);
+            default -> Snippet.of("try_cast($1::string as " + name + ")", json);
+        };
+    }
+
+    private static Snippet fieldsOf(Object json, Type struct, int depth) {
+        return Snippet.of(
+                "object_construct_keep_null($1)",
+                Rewriter.map(
+                        struct.fields(),
+                        field -> Snippet.of(
+                                "$1, $2", Pen.string(field.name()), shaped(member(json, field), field.type(), depth))));
+    }
+
+    private static Snippet member(Object owner, Type.Field field) {
+        return Snippet.of("get($1, $2)", owner, Pen.string(field.name()));
+    }
+
+    /** A value whose structs have lost their NULL fields. */
+    private static Object withoutNulls(Object value, Type type, int depth) {
+        if (type.is(Kind.STRUCT)) {
+            return Snippet.of(
+                    "iff(is_object($1), object_construct($2), null)",
+                    value,
+                    Rewriter.map(
+                            type.fields(),
+                            field -> Snippet.of(
+                                    "$1, $2",
+                                    Pen.string(field.name()),
+                                    withoutNulls(
+                                            Snippet.of("strip_null_value($1)", member(value, field)),
+                                            field.type(),
+                                            depth))));
         }
-        return site.rewrite(Difference.JSON_VALUE, "$1", parsed).typed(type);
+        String item = "e" + depth;
+        Object element = type.isList() ? withoutNulls(item, type.element(), depth + 1) : item;
+        return element.equals(item) ? value : Snippet.of("transform($1, $2 -> $3)", value, item, element);
     }
 
     /** Spark leaves NULL fields out of JSON unless it is told otherwise. */
-    private Value toJson(Site site) {
+    private static Value toJson(Site site) {
         Value value = site.get(0);
         boolean keepsNulls = site.size() > 1;
         if (keepsNulls
@@ -184,12 +239,18 @@ final class SnowflakePaths {
                         .equalsIgnoreCase("map('ignoreNullFields','false')")) {
             throw site.refusal("these options");
         }
-        if (value.is(Kind.STRUCT) && !isObject(value)) {
-            pen.assume(
+        if (!keepsNulls && (value.type().isUnknown() || value.type().isBare())) {
+            throw new Refusal(
                     value.span(),
-                    "A struct becomes JSON here. It is taken to have no NULL field, which only Spark leaves out.");
+                    Code.UNSUPPORTED_TYPE,
+                    "Spark leaves a struct's NULL fields out of JSON, so the type of this must be known. Declare its data_type.");
         }
-        return site.rewrite(Difference.JSON_VALUE, "to_json($1)", isObject(value) ? object(value, keepsNulls) : value);
+        return site.rewrite(
+                Difference.JSON_VALUE,
+                "to_json($1)",
+                isObject(value)
+                        ? object(value, keepsNulls)
+                        : keepsNulls ? value : withoutNulls(value, value.type(), 0));
     }
 
     static boolean isObject(Value value) {
@@ -239,7 +300,10 @@ final class SnowflakePaths {
         for (int i = 0; i < members.size(); i++) {
             Value member = members.get(i);
             arguments.add(object.isCallOf("STRUCT") ? Pen.string(fieldName(object, i)) : object.part(2 * i));
-            arguments.add(isObject(member) && !keepsNulls ? object(member, false) : member);
+            arguments.add(
+                    isObject(member) && !keepsNulls
+                            ? object(member, false)
+                            : keepsNulls ? member : withoutNulls(member, member.type(), 0));
         }
         return Snippet.of(keepsNulls ? "object_construct_keep_null($1)" : "object_construct($1)", arguments);
     }

@@ -133,10 +133,7 @@ final class SnowflakeText {
         Regex.Posix pattern = written == null
                 ? null
                 : Regex.forSnowflake(written, node.part(1).span());
-        if (pattern == null) {
-            pen.assume(
-                    node.span(), "This regular expression is computed. It is taken to use nothing that only Java has.");
-        }
+
         String options = pattern == null || pattern.parameters().isEmpty()
                 ? ""
                 : ", 1, 1, 0, " + Pen.string(pattern.parameters());
@@ -145,7 +142,9 @@ final class SnowflakeText {
                 Difference.REGULAR_EXPRESSION,
                 negated ? "regexp_instr($1, $2$3) = 0" : "regexp_instr($1, $2$3) > 0",
                 node.part(0),
-                pattern == null ? node.part(1) : Pen.string(pattern.pattern()),
+                pattern == null
+                        ? ToSnowflake.HELPERS.call("spark_pattern", node.part(1))
+                        : Pen.string(pattern.pattern()),
                 options);
     }
 

@@ -50,11 +50,11 @@ public final class SnowflakeTypes {
     /** What is taken out of an array or an object is a VARIANT, and is cast back to the type that Spark knew it had. */
     static Snippet restored(Object variant, Type type) {
         String name = type.isScalar() ? name(type) : null;
-        return Snippet.of(name == null ? "$1" : "$1::" + name, variant);
+        return Snippet.of(type.isUnknown() ? "strip_null_value($1)" : name == null ? "$1" : "$1::" + name, variant);
     }
 
     /** The type of such a value: where Spark's is not known, it stays a VARIANT. */
     static Type ofRestored(Type type) {
-        return type.isUnknown() ? Type.VARIANT : type;
+        return type.isUnknown() ? Type.BARE : type;
     }
 }

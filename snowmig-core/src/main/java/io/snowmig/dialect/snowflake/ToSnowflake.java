@@ -4,6 +4,7 @@ import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.sql.Block;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.FunctionTable;
+import io.snowmig.dialect.sql.Helpers;
 import io.snowmig.dialect.sql.JsonPath;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 /** Says what Snowflake needs changed of Spark's SQL. */
 public final class ToSnowflake implements Target {
     public static final FunctionTable FUNCTIONS = new FunctionTable(Dialect.SPARK, 0);
+
+    static final Helpers HELPERS = new Helpers("snowflake");
 
     private final Pen pen;
     private final TokenList tokens;
@@ -181,7 +184,7 @@ public final class ToSnowflake implements Target {
             return pen.rewrite(node, Difference.FUNCTION_NAME, "array_cat($1, $2)", left, right);
         }
         if (operator == Operator.CONCAT) {
-            node.parts().forEach(operand -> coerce(operand, Want.TEXT));
+            node.parts().forEach(operand -> coerce(operand, Want.WRITTEN));
             return node;
         }
         if (left.is(Kind.INTERVAL) || right.is(Kind.INTERVAL) || node.is(Kind.INTERVAL)) {

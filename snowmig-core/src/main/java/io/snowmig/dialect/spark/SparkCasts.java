@@ -1,6 +1,7 @@
 package io.snowmig.dialect.spark;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.Kind;
@@ -15,35 +16,40 @@ import io.snowmig.tree.Rewriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Snowflake's conversions, stated and implicit, on Spark. */
 final class SparkCasts {
+    private static final Set<Target.Want> OF_PLAIN_VALUES = Set.of(
+            Target.Want.TEXT,
+            Target.Want.WRITTEN,
+            Target.Want.INTEGER,
+            Target.Want.NUMBER,
+            Target.Want.DATED,
+            Target.Want.CONDITION,
+            Target.Want.PASSED);
+
     private final Pen pen;
 
     SparkCasts(Pen pen) {
         this.pen = pen;
     }
 
-    Value coerce(Value value, Target.Want want) {
+    Value coerce(Value given, Target.Want want) {
+        Value value = OF_PLAIN_VALUES.contains(want) ? SparkVariants.bare(given, pen) : given;
         Type type = value.type();
-        if (type.is(Kind.TIME) && want != Target.Want.VALUE && want != Target.Want.TEXT) {
+        if (type.is(Kind.TIME) && Set.of(Target.Want.NUMBER, Target.Want.DATED).contains(want)) {
             throw Pen.refusal(value.span(), "Computing with a TIME, which Spark lacks,");
         }
         return switch (want) {
-            case TEXT ->
-                type.isScalar() || type.isList()
-                        ? replaced(value, Difference.TEXT_CONVERSION, text(value), Type.TEXT)
-                        : value;
+            case TEXT, WRITTEN -> replaced(value, Difference.TEXT_CONVERSION, text(value, want), Type.TEXT);
             case NUMBER ->
                 type.is(Kind.VARIANT)
                         ? pen.wrap(value, Difference.JSON_VALUE, "cast($1 as double)")
                                 .typed(Type.FLOAT)
                         : value;
-            case INTEGER ->
-                type.isNumber() && !type.isWhole()
-                        ? pen.wrap(value, Difference.INTEGER_CAST, "round($1)").typed(Type.INTEGER)
-                        : value;
+            case INTEGER -> whole(value);
             case DATED ->
                 type.is(Kind.TEXT) || type.is(Kind.VARIANT)
                         ? pen.wrap(value, Difference.CAST_SYNTAX, "cast($1 as timestamp_ntz)")
@@ -57,15 +63,78 @@ final class SparkCasts {
             case LIST ->
                 type.isList()
                         ? value
-                        : pen.wrap(value, Difference.JSON_PATH, "from_json($1, 'array<string>')")
+                        : pen.rewrite(
+                                        value,
+                                        Difference.JSON_PATH,
+                                        "$1",
+                                        SparkVariants.elements(SparkVariants.container(value, pen)))
                                 .typed(Type.arrayOf(Type.VARIANT));
             case JSON ->
-                type.isList() ? replaced(value, Difference.JSON_VALUE, text(value), Type.of(Kind.ARRAY)) : value;
-            case VALUE -> value;
+                type.isList()
+                        ? replaced(value, Difference.JSON_VALUE, text(value), Type.of(Kind.ARRAY))
+                        : SparkVariants.container(value, pen);
+            case STORED -> stored(value);
+            case ORDERED ->
+                type.is(Kind.VARIANT)
+                        ? pen.rewrite(value, Difference.JSON_VALUE, "$1", sortKey(value))
+                                .typed(Type.of(Kind.STRUCT))
+                        : value;
+            case VALUE, PASSED, KEY, GROUPED -> value;
         };
     }
 
-    List<Value> unify(List<Value> values, boolean compared) {
+    static Snippet sortKey(Value variant) {
+        return ToSpark.HELPERS.call("snowflake_sort_key", SparkVariants.encoded(variant));
+    }
+
+    private Value whole(Value value) {
+        Type type = value.type();
+        if ((type.isNumber() && !type.isWhole())
+                || type.is(Kind.VARIANT)
+                || (type.isUnknown() && type.lineage().digits() > 0)) {
+            return pen.wrap(value, Difference.INTEGER_CAST, "round($1)").typed(Type.INTEGER);
+        }
+        if (type.lineage().digits() == 0) {
+            pen.expect(value, Need.WHOLE);
+        }
+        return value;
+    }
+
+    /** A column holds a VARIANT as JSON text, and so an array of them too. */
+    private Value stored(Value value) {
+        Type type = value.type();
+        if (type.isVariantText() || type.isBare()) {
+            return pen.rewrite(value, Difference.JSON_VALUE, "$1", SparkVariants.encoded(value))
+                    .typed(Type.VARIANT);
+        }
+        return type.isList() && type.element().isJson() ? coerce(value, Target.Want.JSON) : value;
+    }
+
+    private @Nullable Snippet text(Value value, Target.Want want) {
+        if (want == Target.Want.WRITTEN && Idioms.needsTextHelper(value, pen)) {
+            return ToSpark.HELPERS.call("snowflake_text", value);
+        }
+        pen.expect(value, Need.PLAIN_TEXT);
+        return text(value);
+    }
+
+    List<Value> unify(List<Value> given, boolean compared) {
+        boolean allJson = given.stream()
+                .map(Value::type)
+                .allMatch(type -> (type.isJson() && !type.isBare())
+                        || type.isList()
+                        || type.isVariantText()
+                        || type.is(Kind.NULL));
+        boolean anyVariant = given.stream().anyMatch(value -> value.is(Kind.VARIANT));
+        List<Value> values = Rewriter.map(given, value -> {
+            if (allJson) {
+                return anyVariant && value.type().isVariantText() ? stored(value) : value;
+            }
+            Value bare = SparkVariants.bare(value, pen);
+            return bare.is(Kind.VARIANT) && given.stream().anyMatch(other -> other.is(Kind.TEXT))
+                    ? bare.typed(Type.TEXT)
+                    : bare;
+        });
         Type scalar = values.stream()
                 .map(Value::type)
                 .filter(type -> type.isScalar() && !type.is(Kind.TEXT))
@@ -98,14 +167,16 @@ final class SparkCasts {
                 && pen.tokens().from(written.end()).is(")")
                 && written.end() < node.span().end();
         boolean literal = written.start() == node.span().start();
-        boolean ofJinja = pen.rendering().hole(written) != null;
+
         Object type = Idioms.typeName(written, SparkTypes.name(node.type(), written.text()), pen);
-        Snippet plain = Snippet.of(lenient ? "try_cast($1 as $2)" : "cast($1 as $2)", node.part(0), type);
-        Conversion conversion = conversion(node.part(0), node.type(), lenient, plain, type);
+        Value operand = operand(node);
+        Snippet plain = Snippet.of(lenient ? "try_cast($1 as $2)" : "cast($1 as $2)", operand, type);
+        Conversion conversion = conversion(operand, node.type(), lenient, plain, type);
         if (!conversion.sql.equals(plain) || !(worded || literal)) {
             pen.met(worded ? "CAST" : "::");
-            Snippet sql = ofJinja && !conversion.sql.operands().contains(written)
-                    ? Snippet.of("cast($1 as $2)", conversion.sql, written)
+            Snippet sql = !pen.rendering().isFixed(written)
+                            && !conversion.sql.operands().contains(type)
+                    ? Snippet.of("cast($1 as $2)", conversion.sql, type)
                     : conversion.sql;
             return pen.rewrite(node, conversion.why, "$1", sql).typed(conversion.type);
         }
@@ -115,9 +186,16 @@ final class SparkCasts {
         return node;
     }
 
+    private Value operand(Value conversion) {
+        Value operand = conversion.part(0);
+        return conversion.is(Kind.VARIANT)
+                ? operand
+                : conversion.type().isJson() ? SparkVariants.container(operand, pen) : SparkVariants.bare(operand, pen);
+    }
+
     /** TO_DATE, TRY_TO_NUMBER and their like. */
     Value convert(Site site) {
-        Value operand = site.get(0);
+        Value operand = operand(site.node());
         Type type = site.node().type();
         boolean lenient = site.name().startsWith("TRY_");
         Snippet name = Snippet.of(String.valueOf(SparkTypes.name(type)));
@@ -189,7 +267,10 @@ final class SparkCasts {
             return structured(operand, to);
         }
         Snippet sql = switch (to.kind()) {
-            case TEXT -> from.isJson() ? Snippet.of("$1", operand) : Objects.requireNonNullElse(text(operand), plain);
+            case TEXT ->
+                from.isJson()
+                        ? Snippet.of("$1", operand)
+                        : Objects.requireNonNullElse(text(operand, Target.Want.WRITTEN), plain);
             case INTEGER -> integer(operand, lenient, plain, name);
             case BINARY -> from.is(Kind.TEXT) ? Snippet.of("unhex($1)", operand) : plain;
             case BOOLEAN ->
@@ -228,7 +309,7 @@ final class SparkCasts {
                     Difference.ARRAY_SEMANTICS);
         }
         Type kept = from.isList() || from.isScalar() || (from.isJson() && to.is(Kind.VARIANT))
-                ? from
+                ? from.asVariant()
                 : to.isJson() ? to : Type.of(to.is(Kind.ARRAY) ? Kind.ARRAY : Kind.OBJECT);
         return new Conversion(
                 Snippet.of("$1", operand),
@@ -251,45 +332,30 @@ final class SparkCasts {
                         name);
     }
 
-    private Snippet dated(Value operand, Type to, boolean lenient, Snippet plain, Object name) {
+    private static Snippet dated(Value operand, Type to, boolean lenient, Snippet plain, Object name) {
         if (operand.type().isNumber()) {
             return Snippet.of("cast(timestamp_seconds($1) as $2)", operand, name);
         }
-        if (lenient) {
-            pen.assume(
-                    operand.span(),
-                    "The text is taken to hold ISO dates and times, or dates as MM/DD/YYYY or DD-MON-YYYY."
-                            + " Snowflake's other spellings, and digits as an epoch, become NULL. Give the format to settle it.");
-        }
-        if (lenient && to.is(Kind.DATE)) {
-            return Snippet.of(
-                    "coalesce($2, to_date(try_to_timestamp($1, 'M/d/yyyy')), to_date(try_to_timestamp($1, 'd-MMM-yyyy')))",
-                    operand,
-                    plain);
-        }
+        Snippet read = lenient && !operand.type().isDated()
+                ? Snippet.of("try_cast($1 as $2)", ToSpark.HELPERS.call("snowflake_iso_text", operand), name)
+                : plain;
         if (to.size() == 0 || operand.is(Kind.DATE)) {
-            return plain;
+            return read;
         }
         if (to.size() != 1 && to.size() != 4) {
             throw Pen.refusal(operand.span(), "A timestamp with " + (to.size() - 1) + " digits of a second");
         }
         return Snippet.of(
-                "cast(date_trunc(" + (to.size() == 1 ? "'second'" : "'millisecond'") + ", $1) as $2)", plain, name);
+                "cast(date_trunc(" + (to.size() == 1 ? "'second'" : "'millisecond'") + ", $1) as $2)", read, name);
     }
 
     /** The text that Snowflake makes of a value; null if Spark's own is the same. */
-    @Nullable
-    Snippet text(Value value) {
+    static @Nullable Snippet text(Value value) {
         return switch (value.type().kind()) {
             case TIMESTAMP -> Snippet.of("date_format($1, 'yyyy-MM-dd HH:mm:ss.SSS')", value);
             case TIMESTAMP_LTZ, TIMESTAMP_TZ -> Snippet.of("date_format($1, 'yyyy-MM-dd HH:mm:ss.SSS XX')", value);
             case BINARY -> Snippet.of("hex($1)", value);
-            case FLOAT -> {
-                pen.assume(
-                        value.span(),
-                        "A float becomes text here. It is taken to have few digits and no exponent, whose spelling differs.");
-                yield Snippet.of("regexp_replace(cast($1 as string), '[.]0$', '')", value);
-            }
+            case FLOAT -> ToSpark.HELPERS.call("snowflake_float_text", value);
             case ARRAY -> value.type().isList() ? SparkLists.asJson(value) : null;
             default -> null;
         };

@@ -5,6 +5,7 @@ import io.snowmig.dialect.sql.Block;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Flatten;
 import io.snowmig.dialect.sql.Idioms;
+import io.snowmig.dialect.sql.JsonPath;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Lowering;
 import io.snowmig.dialect.sql.Pen;
@@ -37,8 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Snowflake's clauses and table functions on Spark. */
 final class SparkClauses {
-    private static final String ELEMENTS = "from_json($1, 'array<string>')";
-    private static final String MEMBERS = "from_json($1, 'map<string,string>')";
 
     private final Pen pen;
     private final TokenList tokens;
@@ -69,7 +68,15 @@ final class SparkClauses {
         Value delimiter = flatten.delimiter();
         boolean keyed = mentions(scope, "key");
         boolean indexed = mentions(scope, "index");
-        Object json = SparkJson.read(flatten.path());
+        JsonPath path = flatten.path();
+        Object json = path.steps().isEmpty() && !input.isCallOf("PARSE_JSON")
+                ? SparkVariants.container(input, pen)
+                : SparkVariants.read(path);
+        boolean asText = flatten.isReadAsText(scope, tokens);
+        Snippet elements = asText ? Snippet.of("from_json($1, 'array<string>')", json) : SparkVariants.elements(json);
+        Snippet members = asText
+                ? Snippet.of("from_json($1, 'map<string,string>')", json)
+                : ToSpark.HELPERS.call("snowflake_members", json);
         Type whole = flatten.path().steps().isEmpty() ? input.type() : Type.VARIANT;
         if (!databricks && delimiter == null && !whole.isList()) {
             throw Pen.refusal(call.span(), "FLATTEN of untyped data, whose shape only its rows tell,");
@@ -81,27 +88,26 @@ final class SparkClauses {
         if (delimiter != null || whole.is(Kind.ARRAY)) {
             rows = delimiter != null
                     ? SparkText.split(input, delimiter)
-                    : Snippet.of(whole.isList() ? "$1" : ELEMENTS, json);
+                    : whole.isList() ? Snippet.of("$1", json) : elements;
             readings.put("key", Snippet.of("cast(null as string)"));
             readings.putAll(
                     delimiter == null ? Map.of() : Map.of("index", Snippet.of("$1.index + 1", flatten.alias())));
         } else if (whole.is(Kind.OBJECT)) {
-            rows = Snippet.of(MEMBERS, json);
+            rows = members;
             generator = "explode";
             columns = "key, value";
             readings.put("index", Snippet.of("cast(null as int)"));
         } else if (keyed || indexed) {
             // It may hold an array or an object, row by row.
             rows = Snippet.of(
-                    "coalesce(transform(" + ELEMENTS
-                            + ", (v, i) -> named_struct('key', cast(null as string), 'index', i, 'value', v)),"
-                            + " transform(map_entries(" + MEMBERS
-                            + "), e -> named_struct('key', e.key, 'index', cast(null as int), 'value', e.value)))",
-                    json);
+                    "coalesce(transform($1, (v, i) -> named_struct('key', cast(null as string), 'index', i, 'value', v)),"
+                            + " transform(map_entries($2), e -> named_struct('key', e.key, 'index', cast(null as int), 'value', e.value)))",
+                    elements,
+                    members);
             generator = "inline";
             columns = "key, index, value";
         } else {
-            rows = Snippet.of("coalesce(" + ELEMENTS + ", map_values(" + MEMBERS + "))", json);
+            rows = Snippet.of("coalesce($1, map_values($2))", elements, members);
         }
         pen.replace(
                 call.span(),
@@ -117,7 +123,10 @@ final class SparkClauses {
             pen.replace(before, Difference.FLATTEN, " cross join");
         }
         return flatten.source(
-                delimiter != null ? Type.TEXT : whole.isList() ? whole.element() : Type.VARIANT, readings);
+                delimiter != null
+                        ? Type.TEXT
+                        : whole.isList() ? whole.element().asVariant() : asText ? Type.BARE : Type.VARIANT,
+                readings);
     }
 
     private boolean mentions(Scope scope, String column) {

@@ -1,5 +1,7 @@
 package io.snowmig.dialect.spark;
 
+import io.snowmig.dialect.Need;
+import io.snowmig.dialect.sql.Arithmetic;
 import io.snowmig.dialect.sql.DateFormat;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
@@ -42,6 +44,7 @@ final class SparkDates {
         Value right = node.part(1);
         boolean subtracts = operator == Operator.SUBTRACT;
         if (right.isConstruct(Syntax.INTERVAL)) {
+            pen.expect(left, Need.NO_TEXT);
             List<Interval> terms = Interval.of(right);
             Unit first = terms.get(0).unit();
             if (terms.size() == 1
@@ -57,15 +60,12 @@ final class SparkDates {
             }
             return pen.rewrite(node, Difference.DATE_ARITHMETIC, "$1", Snippet.joined(subtracts ? " - " : " + ", sum));
         }
-        if (subtracts && left.is(Kind.DATE) && right.is(Kind.DATE)) {
+        if (Arithmetic.subtractsDates(operator, left, right)) {
+            node.parts().forEach(side -> pen.expect(side, Need.DATE));
             return pen.rewrite(node, Difference.DATE_DIFFERENCE, "datediff($1, $2)", left, right);
         }
         Value days = left.is(Kind.DATE) ? right : left;
-        if (days.type().isUnknown()) {
-            pen.assume(
-                    days.span(),
-                    "A value of unknown type is added to a date or taken from it. It is taken to be a number of days.");
-        }
+        pen.expect(days, Need.NO_DATE);
         if (days.whole() == null && (days.type().isNumber() || days.type().isUnknown())) {
             pen.rewrite(days, Difference.DATE_ARITHMETIC, "$1", amount(days));
         }
@@ -122,12 +122,14 @@ final class SparkDates {
     private static Value add(Site site) {
         String given = site.unitOfJinja(0);
         if (given != null) {
-            site.pen()
-                    .assume(
-                            site.node().span(),
-                            "What Jinja's date part is added to is taken to be a timestamp. A date becomes its midnight.");
+            // Spark rejects a part that is not spelled in full.
+            Object count = amount(site.get(1));
             return site.rewrite(
-                    Difference.DATE_ARITHMETIC, "timestampadd($1, $2, $3)", given, amount(site.get(1)), site.get(2));
+                    Difference.DATE_ARITHMETIC,
+                    "$1",
+                    site.get(2).type().isTimestamp()
+                            ? Snippet.of("timestampadd($1, $2, $3)", given, count, site.get(2))
+                            : ToSpark.HELPERS.call("snowflake_dateadd", given, count, site.get(2)));
         }
         Unit unit = site.unit(0).asLength(site.node().span());
         Value count = site.get(1);
@@ -141,6 +143,7 @@ final class SparkDates {
         }
         if (!start.is(Kind.DATE)) {
             // An interval keeps a date a date, and a timestamp its time.
+            site.pen().expect(start, Need.NO_TEXT);
             return site.rewrite(
                     Difference.DATE_ARITHMETIC,
                     "$1 + $2",
@@ -214,17 +217,16 @@ final class SparkDates {
                 + (given != null
                         ? given
                         : site.unit(reversed ? 1 : 0).asLength(part.span()).word()) + "'";
-        if (date.type().isUnknown()) {
-            site.pen()
-                    .assume(
-                            date.span(),
-                            "The type of what is truncated is not known. If it is a date, the result is now its midnight.");
+        Object name = given == null ? word : ToSpark.HELPERS.call("snowflake_date_part", word);
+        if (date.type().isUnknown() && !Idioms.readsWallClock(site)) {
+            return site.rewrite(
+                    Difference.DATE_TRUNCATION, "$1", ToSpark.HELPERS.call("snowflake_date_trunc", name, date));
         }
-        if (date.is(Kind.DATE) || reversed) {
+        if (date.is(Kind.DATE) || reversed || given != null) {
             return site.rewrite(
                     Difference.DATE_TRUNCATION,
                     date.is(Kind.DATE) ? "to_date(date_trunc($1, $2))" : "date_trunc($1, $2)",
-                    word,
+                    name,
                     date);
         }
         if (!part.span().text().equalsIgnoreCase(word)) {

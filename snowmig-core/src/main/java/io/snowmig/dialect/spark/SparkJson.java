@@ -1,10 +1,12 @@
 package io.snowmig.dialect.spark;
 
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.JsonPath;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
+import io.snowmig.dialect.sql.Shape;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Type;
@@ -15,100 +17,84 @@ import io.snowmig.tree.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Snowflake's VARIANT and OBJECT on Spark, where they are JSON text. A string taken out of JSON has no quotes. */
+/** The functions of Snowflake's VARIANT and OBJECT on Spark, where they are JSON text. */
 final class SparkJson {
-    private static final String KIND_OF_JSON =
-            "case left($1, 1) when '{' then 'OBJECT' when '[' then 'ARRAY' when '\"' then 'VARCHAR'"
-                    + " when 't' then 'BOOLEAN' when 'f' then 'BOOLEAN' when 'n' then 'NULL_VALUE' else case when $1 rlike '^[-0-9.]+[eE]' then 'DOUBLE'"
-                    + " when $1 rlike '^[-0-9]+[.]' then 'DECIMAL' when $1 rlike '^[-0-9]' then 'INTEGER' end end";
-
     private final Pen pen;
-    private final SparkCasts casts;
 
-    SparkJson(Pen pen, SparkCasts casts) {
+    SparkJson(Pen pen) {
         this.pen = pen;
-        this.casts = casts;
     }
 
     Value special(String handler, Site site) {
         return switch (handler) {
-            case "toJson" -> toJson(site);
+            case "toJson" -> site.rewrite(Difference.JSON_VALUE, "$1", SparkVariants.encoded(site.get(0)));
+            case "parseJson" -> helped(site, "snowflake_parse_json");
             case "path" -> site.name().equals("GET") ? step(site.node()) : path(site);
             case "object" -> object(site.node(), site.name().endsWith("KEEP_NULL"));
-            case "objectAgg" ->
-                site.rewrite(
+            case "objectAgg" -> collected(site);
+            case "merged" -> helped(site, "snowflake_map_cat");
+            case "extremeJson" ->
+                site.rewriteHead(
                         Difference.JSON_VALUE,
-                        "to_json(map_from_entries(sort_array(collect_list(if($1 is null or $2 is null, null, struct($1, $2)))$3)))",
+                        Shape.key(site.name()) + "_by($1, $2)",
                         site.get(0),
-                        member(site.get(1)),
-                        site.window());
-            case "merged" -> merged(site);
+                        SparkCasts.sortKey(site.get(0)));
             default -> typeOf(site);
         };
+    }
+
+    private static Value helped(Site site, String helper) {
+        return site.rewrite(
+                Difference.JSON_VALUE,
+                "$1",
+                ToSpark.HELPERS.call(helper, site.arguments().toArray()));
     }
 
     /** One step of a path, which takes in the steps before it. */
     Value step(Value node) {
         pen.met("JSON path");
-        Value owner = node.part(0);
         Value key = node.part(1);
-        if (owner.type().isList()) {
-            Type element = owner.type().element();
+        if (node.part(0).type().isList()) {
             return pen.rewrite(
                             node,
                             Difference.ARRAY_SEMANTICS,
                             key.whole() == null ? "get($1, cast($2 as int))" : "get($1, $2)",
-                            owner,
+                            node.part(0),
                             key)
-                    .typed(element);
+                    .typed(node.part(0).type().element().asVariant());
         }
         JsonPath path = JsonPath.of(node);
         if (!path.steps().isEmpty()) {
-            return pen.rewrite(node, Difference.JSON_PATH, "$1", read(path)).typed(Type.VARIANT);
+            return pen.rewrite(node, Difference.JSON_PATH, "$1", SparkVariants.json(path))
+                    .typed(Type.VARIANT);
         }
-        String byIndex = "get(from_json($1, 'array<string>'), try_cast($2 as int))";
-        String byKey = "get_json_object($1, concat('$[\\'', $2, '\\']'))";
-        Snippet either = Snippet.of("coalesce($1, $2)", Snippet.of(byIndex, owner, key), Snippet.of(byKey, owner, key));
+        Value owner = SparkVariants.container(node.part(0), pen);
+        Value plain = SparkVariants.bare(key, pen);
+        Snippet byIndex = Snippet.of("get($1, try_cast($2 as int))", SparkVariants.elements(owner), plain);
+        Snippet byKey = ToSpark.HELPERS.call(
+                "snowflake_get", owner, key.is(Kind.TEXT) ? plain : Snippet.of("cast($1 as string)", plain));
         return pen.rewrite(
                         node,
                         Difference.JSON_PATH,
                         "$1",
                         key.type().isNumber()
-                                ? Snippet.of(byIndex, owner, key)
-                                : key.is(Kind.TEXT) ? Snippet.of(byKey, owner, key) : either)
+                                ? byIndex
+                                : key.is(Kind.TEXT) ? byKey : Snippet.of("coalesce($1, $2)", byIndex, byKey))
                 .typed(Type.VARIANT);
-    }
-
-    /** Of a null in an array, get_json_object would give the text null. */
-    static Object read(JsonPath path) {
-        if (!path.steps().isEmpty() && path.steps().get(path.steps().size() - 1) instanceof Integer index) {
-            return Snippet.of("get(from_json($1, 'array<string>'), $2)", read(path.parent()), index);
-        }
-        return path.steps().isEmpty()
-                ? path.root()
-                : Snippet.of("get_json_object($1, $2)", path.text(), Pen.string("$" + path.text("['", "']")));
     }
 
     /** To Snowflake a JSON null is not NULL, so only a missing key is. */
     Value isNull(Value node, boolean negated) {
-        Snippet present = isPresent(node.part(0));
-        return present == null ? node : pen.rewrite(node, Difference.JSON_VALUE, negated ? "$1" : "not $1", present);
-    }
-
-    private static @Nullable Snippet isPresent(Value value) {
-        JsonPath path = JsonPath.of(value);
-        if (path.steps().isEmpty() || path.root().type().isList()) {
-            return null;
+        JsonPath path = JsonPath.of(node.part(0));
+        if (!path.isOfJson()) {
+            return node;
         }
-        Object last = path.steps().get(path.steps().size() - 1);
-        return last instanceof String key
-                ? Snippet.of(
-                        "coalesce(array_contains(json_object_keys($1), $2), false)",
-                        read(path.parent()),
-                        Pen.string(key))
-                : Snippet.of("coalesce(json_array_length($1) > $2, false)", read(path.parent()), last);
+        Object owner = SparkVariants.read(path.parent());
+        Snippet present = path.last() instanceof String key
+                ? Snippet.of("coalesce(array_contains(json_object_keys($1), $2), false)", owner, Pen.string(key))
+                : Snippet.of("coalesce(json_array_length($1) > $2, false)", owner, Objects.requireNonNull(path.last()));
+        return pen.rewrite(node, Difference.JSON_VALUE, negated ? "$1" : "not $1", present);
     }
 
     Value object(Value node, boolean keepsNulls) {
@@ -131,7 +117,7 @@ final class SparkJson {
                 pair -> Snippet.of(
                         keepsNulls ? "concat($1, coalesce($2, 'null'))" : "concat($1, $2)",
                         Pen.string("\"" + pair.get(0).string() + "\":"),
-                        encoded(pair.get(1))));
+                        SparkVariants.encoded(pair.get(1))));
         return pen.rewrite(node, Difference.JSON_VALUE, "concat('{', concat_ws(',', $1), '}')", members);
     }
 
@@ -153,57 +139,41 @@ final class SparkJson {
         List<Object> arguments = new ArrayList<>();
         // Pairs that Jinja gives stay in their order.
         for (List<Value> pair : Idioms.pairs(object, !pen.rendering().varies(object.span()))) {
-            arguments.addAll(List.of(pair.get(0), isObject(pair.get(1)) ? struct(pair.get(1)) : member(pair.get(1))));
+            Value value = pair.get(1);
+            pen.expect(value, Need.NO_TIMESTAMP);
+            arguments.addAll(List.of(pair.get(0), isObject(value) ? struct(value) : SparkVariants.member(value)));
         }
         return Snippet.of("named_struct($1)", arguments);
     }
 
-    private Object member(Value value) {
-        return value.type().isTimestamp() ? Objects.requireNonNull(casts.text(value)) : value;
-    }
-
-    /** The JSON text of any value, with the quotes of a string. */
-    private Object encoded(Value value) {
-        if (value.type().isList()) {
-            return SparkLists.asJson(value);
+    private static Value collected(Site site) {
+        Value value = site.get(1);
+        if (value.type().isJson()) {
+            return site.rewrite(
+                    Difference.JSON_VALUE,
+                    "concat('{', concat_ws(',', sort_array(collect_list(concat($1, ':', $2))$3)), '}')",
+                    SparkVariants.quoted(site.get(0)),
+                    SparkVariants.encoded(value),
+                    site.window());
         }
-        if (value.is(Kind.VARIANT) && !value.isCallOf("PARSE_JSON", "TRY_PARSE_JSON")) {
-            pen.assume(
-                    value.span(),
-                    "A VARIANT is put into JSON here. A string in it that reads as JSON, such as \"1\", loses its quotes.");
-            return Snippet.of("if(get_json_object($1, '$') <=> $1, $1, $2)", value, quoted(value));
-        }
-        return value.type().isJson() ? value : quoted(member(value));
-    }
-
-    private static Snippet quoted(Object scalar) {
-        return Snippet.of("nullif(regexp_extract(to_json(array($1)), '^.(.*).$', 1), 'null')", scalar);
-    }
-
-    private Value toJson(Site site) {
-        Value value = site.get(0);
-        return site.rewrite(Difference.JSON_VALUE, "$1", encoded(value));
+        return site.rewrite(
+                Difference.JSON_VALUE,
+                "to_json(map_from_entries(sort_array(collect_list(if($1 is null or $2 is null, null, struct($1, $2)))$3)))",
+                site.get(0),
+                SparkVariants.member(value),
+                site.window());
     }
 
     private Value path(Site site) {
-        JsonPath path = JsonPath.parse(site.get(0), site.string(1, "a path"));
-        if (path == null || site.get(0).type().isList()) {
+        boolean asText = site.node().is(Kind.TEXT);
+        JsonPath path = JsonPath.parse(SparkVariants.container(site.get(0), pen), site.string(1, "a path"));
+        if (path == null || !path.isOfJson()) {
             throw site.refusal("this path");
         }
-        return site.rewrite(Difference.JSON_PATH, "$1", read(path));
+        return site.rewrite(Difference.JSON_PATH, "$1", asText ? SparkVariants.read(path) : SparkVariants.json(path));
     }
 
-    /** Of two values of one key, a reader of the joined text finds the first. */
-    private Value merged(Site site) {
-        pen.assume(site.node().span(), "Two objects are joined as text here. They are taken to have no key in common.");
-        return site.rewrite(
-                Difference.JSON_VALUE,
-                "case when $1 = '{}' then $2 when $2 = '{}' then $1 else concat(left($2, length($2) - 1), ',', substr($1, 2)) end",
-                site.get(0),
-                site.get(1));
-    }
-
-    private Value typeOf(Site site) {
+    private static Value typeOf(Site site) {
         Value value = site.get(0);
         Type type = value.type();
         String known = switch (type.kind()) {
@@ -217,32 +187,12 @@ final class SparkJson {
             default -> throw site.refusal("a value of unknown type");
         };
         Snippet kind = known.isEmpty()
-                ? kindOfJson(value)
+                ? ToSpark.HELPERS.call("snowflake_typeof", SparkVariants.encoded(value))
                 : Snippet.of("case when $1 is not null then $2 end", value, Pen.string(known));
         return site.rewrite(
                 Difference.TYPE_OF,
                 site.name().equals("TYPEOF") ? "$1" : "$1 = $2",
                 kind,
                 Pen.string(site.name().substring(3)));
-    }
-
-    /** A path with a wildcard gives an array, in which strings keep their quotes. */
-    private Snippet kindOfJson(Value value) {
-        JsonPath path = JsonPath.of(value);
-        Snippet present = isPresent(value);
-        if (present == null) {
-            return Snippet.of(
-                    KIND_OF_JSON,
-                    value.isCallOf("PARSE_JSON") ? Snippet.of("trim($1)", value.part(0)) : encoded(value));
-        }
-        Snippet raw = Snippet.of(
-                "substr(get_json_object(concat('[', $1, ',', $1, ']'), $2), 2)",
-                path.text(),
-                Pen.string("$[*]" + path.text("['", "']")));
-        return Snippet.of(
-                "case when $1 is not null then $2 when $3 then 'NULL_VALUE' end",
-                value,
-                Snippet.of(KIND_OF_JSON, raw),
-                present);
     }
 }

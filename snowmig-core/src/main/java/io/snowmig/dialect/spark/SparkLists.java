@@ -3,12 +3,14 @@ package io.snowmig.dialect.spark;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
+import io.snowmig.dialect.sql.Shape;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.SortKey;
 import io.snowmig.dialect.sql.Target;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.tree.Rewriter;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,6 +33,15 @@ final class SparkLists {
             case "array" -> array(site.node(), site.name().endsWith("COMPACT"));
             case "contains" -> contains(site);
             case "collect" -> collect(site);
+            case "joined" ->
+                site.rewrite(
+                        Difference.ARRAY_SEMANTICS,
+                        site.get(0).type().element().isJson()
+                                ? "array_join(from_json($3, 'array<string>'), $2, '')"
+                                : "array_join($1, $2, '')",
+                        site.get(0),
+                        site.get(1),
+                        asJson(site.get(0)));
             default -> rearranged(site);
         };
     }
@@ -41,7 +52,7 @@ final class SparkLists {
         if (!element.isJson()) {
             return Snippet.of("to_json($1)", list);
         }
-        String items = element.is(Kind.VARIANT)
+        String items = element.isBare()
                 ? "transform($1, snowmig_e -> if(get_json_object(snowmig_e, '$') <=> snowmig_e, snowmig_e, regexp_extract(to_json(array(snowmig_e)), '^.(.*).$', 1)))"
                 : "$1";
         return Snippet.of("concat('[', array_join(" + items + ", ',', 'null'), ']')", list);
@@ -53,11 +64,14 @@ final class SparkLists {
                 .filter(kind -> kind != Kind.UNKNOWN && kind != Kind.NULL)
                 .distinct()
                 .toList();
-        if (kinds.size() > 1 && !kinds.contains(Kind.VARIANT)) {
-            throw Pen.refusal(node.span(), "An array of values of several types");
-        }
-        return stored(pen.rewrite(
-                node, Difference.FUNCTION_NAME, compact ? "array_compact(array($1))" : "array($1)", node.parts()));
+
+        boolean ofJson = node.parts().stream().anyMatch(part -> part.type().isJson()) || kinds.size() > 1;
+        Value list = pen.rewrite(
+                node,
+                Difference.FUNCTION_NAME,
+                compact ? "array_compact(array($1))" : "array($1)",
+                ofJson ? Rewriter.map(node.parts(), SparkVariants::encoded) : node.parts());
+        return stored(ofJson ? list.typed(Type.arrayOf(Type.VARIANT)) : list);
     }
 
     /** A list of JSON texts would be taken for one of strings, so it is made JSON itself. */
@@ -67,20 +81,30 @@ final class SparkLists {
 
     /** Spark gives NULL, not false, if the array has a NULL. */
     private Value contains(Site site) {
-        boolean ofText = site.get(1).type().element().isJson()
-                && !site.get(0).is(Kind.TEXT)
-                && !site.get(0).type().isJson();
+        Value list = site.get(1);
         return site.rewrite(
                 Difference.ARRAY_SEMANTICS,
-                ofText
-                        ? "array_contains(array_compact($2), cast($1 as string))"
+                site.name().equals("ARRAY_POSITION")
+                        ? "nullif(array_position($2, $1), 0) - 1"
                         : "array_contains(array_compact($2), $1)",
-                site.get(0),
-                site.get(1));
+                element(site.get(0), list),
+                list);
+    }
+
+    /** A value as the list holds its elements. */
+    private Object element(Value value, Value list) {
+        return list.type().element().isJson() ? SparkVariants.encoded(value) : SparkVariants.bare(value, pen);
+    }
+
+    private static Object ofJson(Value list) {
+        return list.type().element().isJson()
+                ? list
+                : Snippet.of(
+                        "transform($1, snowmig_e -> coalesce($2, 'null'))", list, SparkVariants.quoted("snowmig_e"));
     }
 
     private Value rearranged(Site site) {
-        boolean binary = site.node().isCallOf("ARRAY_EXCEPT", "ARRAY_INTERSECTION", "ARRAY_CAT");
+        boolean binary = site.node().isCallOf("ARRAY_EXCEPT", "ARRAY_INTERSECTION", "ARRAY_CAT", "ARRAYS_OVERLAP");
         List<Object> operands = new ArrayList<>(site.arguments());
         Value first = casts.coerce(site.get(0), Target.Want.LIST);
         Type type = first.type();
@@ -89,9 +113,17 @@ final class SparkLists {
             Value second = casts.coerce(site.get(1), Target.Want.LIST);
             operands.set(1, second);
             type = second.type().element().isJson() ? second.type() : type;
+            if (type.element().isJson()) {
+                operands = List.of(ofJson(first), ofJson(second));
+            }
+        } else if (site.node().isCallOf("ARRAY_APPEND", "ARRAY_PREPEND", "ARRAY_REMOVE")) {
+            operands.set(1, element(site.get(1), first));
         }
         String pattern = switch (site.name()) {
-            case "ARRAY_DISTINCT", "ARRAY_COMPACT", "ARRAY_APPEND", "ARRAY_PREPEND", "ARRAY_REMOVE" -> "";
+            case "ARRAY_DISTINCT" -> "";
+            case "ARRAY_COMPACT" -> type.element().isJson() ? "array_compact(array_remove($1, 'null'))" : "";
+            case "ARRAY_APPEND", "ARRAY_PREPEND", "ARRAY_REMOVE" -> Shape.key(site.name()) + "($1, $2)";
+            case "ARRAYS_OVERLAP" -> "size(array_intersect($1, $2)) > 0";
             case "ARRAY_REVERSE" -> "reverse($1)";
             case "ARRAY_CAT" -> "concat($1, $2)";
             case "ARRAY_EXCEPT" -> "if($2 is null, null, filter($1, (snowmig_e, snowmig_i) -> " + SURPLUS + "))";
@@ -103,7 +135,7 @@ final class SparkLists {
         };
         Value result =
                 pattern.isEmpty() ? site.node() : site.rewrite(Difference.ARRAY_SEMANTICS, pattern, operands.toArray());
-        return stored(result.typed(type));
+        return site.name().equals("ARRAYS_OVERLAP") ? result : stored(result.typed(type));
     }
 
     private static String slice(Site site) {

@@ -1,6 +1,7 @@
 package io.snowmig.dialect.spark;
 
 import io.snowmig.dialect.sql.Arithmetic;
+import io.snowmig.dialect.sql.Decimals;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.Kind;
@@ -11,14 +12,22 @@ import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
 import io.snowmig.tree.Operator;
 import java.math.BigDecimal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Snowflake's decimal arithmetic on Spark. Past 38 digits Spark gives up fractional ones, so the scale of a result is
  * set by the precision that its operands are given.
  */
 final class SparkNumbers {
-    private static final int KEPT_SCALE = 6;
     private static final int AVERAGE_GAIN = 4;
+    private static final Map<Operator, String> OF_ANY_TYPE = Map.of(
+            Operator.MULTIPLY,
+            "snowflake_multiply",
+            Operator.ADD,
+            "snowflake_add",
+            Operator.SUBTRACT,
+            "snowflake_subtract");
 
     private final Pen pen;
 
@@ -28,7 +37,12 @@ final class SparkNumbers {
 
     Value special(String handler, Site site) {
         if (handler.equals("div0")) {
-            return Idioms.division(site, Snippet.of("$1 / $2", dividend(site.get(0), site.get(1)), site.get(1)));
+            Object dividend = dividend(site.get(0), site.get(1));
+            return Idioms.division(
+                    site,
+                    dividend == null
+                            ? quotient(site.get(0), site.get(1))
+                            : Snippet.of("$1 / $2", dividend, site.get(1)));
         }
         if (handler.equals("round")) {
             boolean even = site.string(2, "a mode").equalsIgnoreCase("HALF_TO_EVEN");
@@ -47,64 +61,55 @@ final class SparkNumbers {
                             "round($1, $2)",
                             site.node().type().scale());
         }
-        if (!type.is(Kind.FLOAT)) {
-            pen.assume(
-                    site.node().span(),
-                    "The type of what is averaged is not known, so the result is not cut to Snowflake's digits.");
-        }
-        return site.node();
+        return site.node().is(Kind.FLOAT) ? site.node() : Idioms.averageOfAnyType(site, ToSpark.HELPERS);
     }
 
     Value arithmetic(Value node, Operator operator, Value left, Value right) {
         if (operator == Operator.DIVIDE) {
             Object dividend = dividend(left, right);
+            if (dividend == null) {
+                return pen.rewrite(node, Difference.DIVISION_SCALE, "$1", quotient(left, right));
+            }
             if (!dividend.equals(left)) {
                 pen.rewrite(left, Difference.DIVISION_SCALE, "$1", dividend);
             }
             return node;
         }
-        Type a = left.type();
-        Type b = right.type();
         if (operator == Operator.MULTIPLY && node.is(Kind.INTEGER)) {
             widenFactor(left, right);
         }
-        if (!a.hasScale() || !b.hasScale() || node.type().scale() <= KEPT_SCALE) {
-            return node;
+        if (Decimals.mayLoseDigits(node) && OF_ANY_TYPE.containsKey(operator)) {
+            return pen.rewrite(
+                    node,
+                    Difference.DIVISION_SCALE,
+                    "$1",
+                    ToSpark.HELPERS.call(OF_ANY_TYPE.get(operator), left, right));
         }
-        if (operator != Operator.MULTIPLY) {
-            node.parts()
-                    .forEach(operand ->
-                            narrow(operand, Type.MOST_DIGITS - 1 - node.type().scale()));
-            return node;
-        }
-        int room = Type.MOST_DIGITS - 1 - a.scale() - b.scale();
-        int leftDigits = Math.min(digits(left), Math.max(room / 2, room - digits(right)));
-        narrow(left, leftDigits);
-        narrow(right, room - leftDigits);
-        return a.scale() + b.scale() == node.type().scale()
-                ? node
-                : pen.wrap(
-                        node,
-                        Difference.DIVISION_SCALE,
-                        "round($1, $2)",
-                        node.type().scale());
+        Decimals.expectOperands(node, operator, pen);
+        return Decimals.fitted(node, operator, pen);
     }
 
-    /** Cast so that the quotient has just Snowflake's scale, and is rounded once. */
-    private Object dividend(Value left, Value right) {
+    /** Cast so that the quotient has just Snowflake's scale, and is rounded once. Null if only the types tell how. */
+    private static @Nullable Object dividend(Value left, Value right) {
         Type a = left.type();
         Type b = right.type();
-        if (a.hasScale() && b.hasScale()) {
-            return Snippet.of(
-                    "cast($1 as decimal(" + (Type.MOST_DIGITS - b.scale()) + "," + Arithmetic.quotientScale(a) + "))",
-                    left);
+        if (a.is(Kind.FLOAT) || b.is(Kind.FLOAT) || a.is(Kind.NULL) || b.is(Kind.NULL)) {
+            return left;
         }
-        if (!a.is(Kind.FLOAT) && !b.is(Kind.FLOAT)) {
-            pen.assume(
-                    left.span(),
-                    "The types in a division are not known, so the quotient is not cut to Snowflake's digits.");
+        // Spark never keeps fewer than six digits, so a whole dividend suits any divisor.
+        if (a.hasScale() && (b.hasScale() || a.isWhole())) {
+            int digits = Type.MOST_DIGITS - (b.hasScale() ? b.scale() : 0);
+            return Snippet.of("cast($1 as decimal(" + digits + "," + Arithmetic.quotientScale(a) + "))", left);
         }
-        return left;
+        return null;
+    }
+
+    private Snippet quotient(Value left, Value right) {
+        Decimals.dropZeros(left, pen);
+        Object dividend = left.type().hasScale()
+                ? Snippet.of("cast($1 as decimal(38," + left.type().scale() + "))", left)
+                : left;
+        return ToSpark.HELPERS.call("snowflake_divide", dividend, right);
     }
 
     /** Spark's literals and most of its functions have 32 bits, which a product with a large factor soon exceeds. */
@@ -116,22 +121,5 @@ final class SparkNumbers {
                 && other.name().isEmpty()) {
             pen.rewrite(factor, Difference.TYPE_NAME, "$1", literal.toPlainString() + "L");
         }
-    }
-
-    private void narrow(Value operand, int wholeDigits) {
-        if (digits(operand) > wholeDigits) {
-            int scale = operand.type().scale();
-            pen.wrap(
-                    operand,
-                    Difference.DIVISION_SCALE,
-                    "cast($1 as decimal(" + (wholeDigits + scale) + "," + scale + "))");
-        }
-    }
-
-    private static int digits(Value value) {
-        if (value.constant() instanceof BigDecimal literal) {
-            return Math.max(1, literal.precision() - literal.scale());
-        }
-        return value.is(Kind.INTEGER) ? Type.MOST_DIGITS : value.type().wholeDigits();
     }
 }

@@ -88,7 +88,7 @@ final class SparkText {
                 pattern,
                 Difference.REGULAR_EXPRESSION,
                 "$1",
-                expression(pattern, flags + (flags.contains("m") ? "\\A(?:" : "^(?:"), ")\\z", pen));
+                expression(pattern, flags + (flags.contains("m") ? "\\A(?:" : "^(?:"), ")\\z"));
     }
 
     private static Value extract(Site site, boolean all) {
@@ -98,7 +98,7 @@ final class SparkText {
         String written = site.get(1).string();
         int group = site.whole(5, grouped && (written == null || Regex.groups(written) > 0) ? 1 : 0, "a group");
         int occurrence = site.whole(3, 1, "an occurrence");
-        Object pattern = expression(site.get(1), flags(site, 4), "", site.pen());
+        Object pattern = expression(site.get(1), flags(site, 4), "");
         if (all && occurrence != 1) {
             throw site.refusal("an occurrence");
         }
@@ -127,7 +127,7 @@ final class SparkText {
                 Difference.REGULAR_EXPRESSION,
                 "regexp_replace($1, $2, $3)",
                 site.get(0),
-                expression(site.get(1), flags(site, 5), "", site.pen()),
+                expression(site.get(1), flags(site, 5), ""),
                 replacement);
     }
 
@@ -144,7 +144,7 @@ final class SparkText {
                 Difference.REGULAR_EXPRESSION,
                 Shape.key(site.name()) + "($1, $2)",
                 site.get(0),
-                expression(site.get(1), flags(site, finds ? 5 : 3), "", site.pen()));
+                expression(site.get(1), flags(site, finds ? 5 : 3), ""));
     }
 
     private static void requireStart(Site site, int argument) {
@@ -162,17 +162,15 @@ final class SparkText {
         return flags.isEmpty() ? "" : "(?" + flags + ")";
     }
 
-    private static Object expression(Value pattern, String before, String after, Pen pen) {
+    private static Object expression(Value pattern, String before, String after) {
         String text = pattern.string();
         if (text != null) {
             String own = before + Regex.forJava(text) + after;
             return own.equals(text) ? pattern : Pen.string(own);
         }
-        pen.assume(
-                pattern.span(),
-                "This regular expression is computed. It is taken to have no POSIX class, such as [[:alpha:]].");
+        Snippet checked = ToSpark.HELPERS.call("snowflake_pattern", pattern);
         return before.isEmpty()
-                ? pattern
-                : Snippet.of("concat($2, $1, $3)", pattern, Pen.string(before), Pen.string(after));
+                ? checked
+                : Snippet.of("concat($2, $1, $3)", checked, Pen.string(before), Pen.string(after));
     }
 }

@@ -1,9 +1,11 @@
 package io.snowmig.dialect.spark;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.sql.Arithmetic;
 import io.snowmig.dialect.sql.Block;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.FunctionTable;
+import io.snowmig.dialect.sql.Helpers;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.JsonPath;
 import io.snowmig.dialect.sql.Kind;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class ToSpark implements Target {
     public static final FunctionTable FUNCTIONS = new FunctionTable(Dialect.SNOWFLAKE, 0);
 
+    static final Helpers HELPERS = new Helpers("spark");
+
     private final Pen pen;
 
     private final SparkCasts casts;
@@ -44,7 +48,7 @@ public final class ToSpark implements Target {
         this.pen = pen;
 
         this.casts = new SparkCasts(pen);
-        this.json = new SparkJson(pen, casts);
+        this.json = new SparkJson(pen);
         this.lists = new SparkLists(pen, casts);
         this.numbers = new SparkNumbers(pen);
         this.clauses = new SparkClauses(pen, this, databricks);
@@ -103,8 +107,9 @@ public final class ToSpark implements Target {
             case "convert" -> casts.convert(site);
             case "format", "dateAdd", "addMonths", "dateDiff", "trunc", "part", "lastDay", "zone" ->
                 SparkDates.special(handler, site);
-            case "toJson", "path", "object", "objectAgg", "typeOf", "merged" -> json.special(handler, site);
-            case "array", "contains", "rearranged", "collect" -> lists.special(handler, site);
+            case "toJson", "path", "object", "objectAgg", "typeOf", "merged", "parseJson", "extremeJson" ->
+                json.special(handler, site);
+            case "array", "contains", "rearranged", "collect", "joined" -> lists.special(handler, site);
             default -> SparkText.special(handler, site);
         };
     }
@@ -140,12 +145,15 @@ public final class ToSpark implements Target {
 
     private Value arithmetic(Value node, Operator operator) {
         if (operator == Operator.CONCAT) {
-            node.parts().forEach(operand -> coerce(operand, Want.TEXT));
+            node.parts().forEach(operand -> coerce(operand, Want.WRITTEN));
             return node;
         }
         Value left = node.part(0);
         Value right = node.part(1);
-        return left.type().isDated() || right.type().isDated() || right.is(Kind.INTERVAL)
+        return left.type().isDated()
+                        || right.type().isDated()
+                        || right.is(Kind.INTERVAL)
+                        || Arithmetic.subtractsDates(operator, left, right)
                 ? SparkDates.arithmetic(node, operator, pen)
                 : numbers.arithmetic(node, operator, coerce(left, Want.NUMBER), coerce(right, Want.NUMBER));
     }

@@ -1,15 +1,19 @@
 package io.snowmig.dialect.sql;
 
+import io.snowmig.dialect.Lineage;
 import io.snowmig.lex.Dialect;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Syntax;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The types of sums, products and quotients, by the rules of Snowflake and of Spark. */
 public final class Arithmetic {
     private static final int ADDED_SCALE = 6;
     private static final int USUAL_SCALE = 12;
+
+    private static final Pattern DATE_NAME = Pattern.compile("(?i)date$|^date_|_(at|on|dt|day)$|^dob$");
 
     private Arithmetic() {}
 
@@ -25,9 +29,11 @@ public final class Arithmetic {
         }
         if (a.isDated() || b.isDated()) {
             Type difference = source == Dialect.SPARK ? Type.of(Kind.INTERVAL) : Type.INTEGER;
-            return a.isDated() && b.isDated()
+            Type other = a.isDated() ? b : a;
+            boolean subtractsDate = operator == Operator.SUBTRACT && (b.isDated() || isNamedAsDate(right));
+            return subtractsDate
                     ? difference
-                    : a.isDated() && b.isNumber() ? a : a.isNumber() ? b : Type.UNKNOWN;
+                    : other.isNumber() || other.isUnknown() ? a.isDated() ? a : b : Type.UNKNOWN;
         }
         if (a.is(Kind.FLOAT) || b.is(Kind.FLOAT) || a.is(Kind.VARIANT) || b.is(Kind.VARIANT)) {
             return Type.FLOAT;
@@ -35,13 +41,28 @@ public final class Arithmetic {
         if (source == Dialect.SPARK && (a.is(Kind.TEXT) || b.is(Kind.TEXT))) {
             return Type.FLOAT;
         }
+        if (subtractsDates(operator, left, right) && source == Dialect.SNOWFLAKE) {
+            return Type.INTEGER;
+        }
         if (!a.hasScale() || !b.hasScale()) {
-            return Type.UNKNOWN;
+            int places = operator == Operator.DIVIDE ? Lineage.QUOTIENT : Math.max(a.places(), b.places());
+            return Type.UNKNOWN.from(a.lineage().or(b.lineage()).withDigits(places));
         }
         if (a.is(Kind.INTEGER) && b.is(Kind.INTEGER) && operator != Operator.DIVIDE) {
             return source == Dialect.SPARK ? a.or(b) : Type.INTEGER;
         }
         return source == Dialect.SPARK ? ofSpark(operator, left, right) : ofSnowflake(operator, a, b);
+    }
+
+    /** Whether both sides of a minus are dates, or likely to be. A test of the columns holds the guess to account. */
+    public static boolean subtractsDates(Operator operator, Value left, Value right) {
+        return operator == Operator.SUBTRACT
+                && (right.is(Kind.DATE) || (isNamedAsDate(right) && (left.is(Kind.DATE) || isNamedAsDate(left))));
+    }
+
+    private static boolean isNamedAsDate(Value value) {
+        Value column = value.isCallOf("MIN", "MAX", "LAG", "LEAD", "COALESCE") ? value.part(0) : value;
+        return value.type().isUnknown() && DATE_NAME.matcher(column.name()).find();
     }
 
     /** The scale of a quotient or an average in Snowflake. */
@@ -110,13 +131,19 @@ public final class Arithmetic {
         if (source == Dialect.SNOWFLAKE && type.hasScale()) {
             return Type.decimal(Type.MOST_DIGITS, quotientScale(type));
         }
-        return type.isUnknown() ? type : Type.FLOAT;
+        // To Snowflake, Spark's average of what is not known is held to be a double.
+        boolean open = source == Dialect.SNOWFLAKE && (type.isUnknown() || type.isExact());
+        return open ? Type.UNKNOWN.from(type.lineage().withDigits(Lineage.QUOTIENT)) : Type.FLOAT;
     }
 
     /** The type of ROUND, FLOOR and their like. */
     static Type rounded(List<Value> arguments) {
         Type type = arguments.get(0).type();
         Integer digits = arguments.size() > 1 ? arguments.get(1).whole() : Integer.valueOf(0);
+        if (type.isUnknown() && digits != null) {
+            return type.from(
+                    type.lineage().withDigits(digits <= 0 ? Lineage.WHOLE : digits > 6 ? Lineage.QUOTIENT : digits));
+        }
         if (!type.is(Kind.DECIMAL)) {
             return type.is(Kind.TEXT) || type.is(Kind.VARIANT) ? Type.FLOAT : type;
         }

@@ -3,19 +3,22 @@ package io.snowmig.dialect.sql;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Lineage;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
+import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Syntax;
 import io.snowmig.tree.Trees;
 import io.snowmig.tree.Window;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +44,7 @@ final class Calls {
                 .findFirst()
                 .orElse(null);
         if (signature != null) {
-            coerce(arguments, signature);
+            coerce(arguments, signature, call);
         }
         Value node = new Value(
                 expr,
@@ -53,9 +56,11 @@ final class Calls {
         Site site = site(node, call, scope);
         Window window = call.window();
         if (window != null) {
-            window.partitionBy().forEach(key -> walk.expressions.once(key, scope));
+            window.partitionBy().forEach(key -> walk.expressions.once(key, scope, Target.Want.GROUPED));
             if (window.frame() != null) {
-                window.frame().intervals().forEach(interval -> walk.expressions.once(interval, scope));
+                window.frame()
+                        .intervals()
+                        .forEach(interval -> walk.expressions.once(interval, scope, Target.Want.VALUE));
             }
             List<SortKey> order = walk.expressions.sortKeys(window.orderBy(), scope);
             pen.attempt(() -> target.window(site, order));
@@ -124,17 +129,43 @@ final class Calls {
         return new Value(lambda, body.type(), parts, true, false, null);
     }
 
-    private void coerce(List<Value> arguments, FunctionTable.Signature signature) {
+    private void coerce(List<Value> arguments, FunctionTable.Signature signature, Form.Call call) {
         for (int i = 0; i < arguments.size(); i++) {
             Target.Want want = signature.parameter(i).want();
             if (want != null && !signature.action().equals("!")) {
                 arguments.set(i, walk.expressions.coerce(arguments.get(i), want));
             }
+            if (call.distinct()) {
+                arguments.set(i, walk.expressions.coerce(arguments.get(i), Target.Want.KEY));
+            }
         }
-        if (signature.result().equals("$*") || signature.result().equals("$2*")) {
-            List<Value> choices = arguments.subList(signature.result().equals("$*") ? 0 : 1, arguments.size());
-            pen.attempt(() -> Collections.copy(choices, target.unify(List.copyOf(choices), false)));
+        int last = arguments.size() - 1;
+        switch (signature.result()) {
+            case "$*" -> unify(arguments, i -> true, chosen -> target.unify(chosen, false));
+            case "$2*" -> unify(arguments, i -> i > 0, chosen -> target.unify(chosen, false));
+            case "$1 or $3" -> unify(arguments, i -> i != 1, chosen -> target.unify(chosen, false));
+            case "compared" -> unify(arguments, i -> true, both -> walk.expressions.compared(both, true));
+            case "nulled" -> unify(arguments, i -> true, both -> target.unify(both, true));
+            case "decoded" -> {
+                unify(arguments, i -> !isDecoded(i, last), searched -> walk.expressions.compared(searched, true));
+                unify(arguments, i -> isDecoded(i, last), chosen -> target.unify(chosen, false));
+            }
+            default -> {}
         }
+    }
+
+    /** Whether an argument of DECODE is one of its results. */
+    private static boolean isDecoded(int index, int last) {
+        return index >= 2 && (index % 2 == 0 || index == last);
+    }
+
+    private void unify(List<Value> arguments, IntPredicate chosen, UnaryOperator<List<Value>> change) {
+        List<Integer> places =
+                IntStream.range(0, arguments.size()).filter(chosen).boxed().toList();
+        pen.attempt(() -> {
+            List<Value> changed = change.apply(Rewriter.map(places, arguments::get));
+            IntStream.range(0, places.size()).forEach(i -> arguments.set(places.get(i), changed.get(i)));
+        });
     }
 
     private Site site(Value node, Form.Call call, Scope scope) {
@@ -161,10 +192,7 @@ final class Calls {
             String what = unknown ? "The function " + site.name() : site.name() + " with these arguments";
             throw new Refusal(site.node().span(), Code.UNSUPPORTED_FUNCTION, what + " has no exact translation.");
         }
-        if (site.name().startsWith("CONCAT")
-                || (site.node().is(Kind.TEXT) && signature.action().equals("@convert"))) {
-            Idioms.assumePlainText(site.arguments(), pen);
-        }
+
         String action = signature.action();
         if (action.equals("=")) {
             return site.node();
@@ -198,7 +226,13 @@ final class Calls {
         Type first = arguments.isEmpty() ? Type.UNKNOWN : arguments.get(0).type();
         return switch (rule) {
             case "?" -> Type.UNKNOWN;
-            case "$1" -> first;
+            case "$1", "nulled" -> first;
+            case "$1 or $3" -> arguments.size() > 2 ? first.or(arguments.get(2).type()) : first;
+            case "compared" -> Type.BOOLEAN;
+            case "text of $1" -> Texts.like(arguments.get(0));
+            case "trimmed" -> Texts.trimmed();
+            case "joined" -> Texts.joined(arguments);
+            case "code" -> Type.TEXT.from(Lineage.HARMLESS);
             case "$2", "$3" -> arguments.get(rule.charAt(1) - '1').type();
             case "$*" -> Type.common(arguments);
             case "$2*" -> Type.common(arguments.subList(1, arguments.size()));
@@ -238,8 +272,8 @@ final class Calls {
     }
 
     private static Type decoded(List<Value> arguments) {
-        return Type.common(IntStream.range(2, arguments.size())
-                .filter(i -> i % 2 == 0 || i == arguments.size() - 1)
+        return Type.common(IntStream.range(0, arguments.size())
+                .filter(i -> isDecoded(i, arguments.size() - 1))
                 .mapToObj(arguments::get)
                 .toList());
     }

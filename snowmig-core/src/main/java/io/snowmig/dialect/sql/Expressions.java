@@ -42,10 +42,10 @@ final class Expressions {
         return coerce(walk(expr, scope), Target.Want.CONDITION);
     }
 
-    Value once(Expr expr, Scope scope) {
+    Value once(Expr expr, Scope scope, Target.Want want) {
         Value value = walked.get(expr);
         if (value == null) {
-            value = value(expr, scope);
+            value = coerce(value(expr, scope), want);
             walked.put(expr, value);
         }
         return value;
@@ -76,7 +76,7 @@ final class Expressions {
                     ? item.nulls() == OrderItem.Nulls.FIRST
                     : item.descending() == (walk.source == Dialect.SNOWFLAKE);
             return new SortKey(
-                    once(item.expr(), scope),
+                    once(item.expr(), scope, Target.Want.ORDERED),
                     tokens.span(key.start(), end),
                     tokens.span(key.start(), directed),
                     item.descending(),
@@ -132,8 +132,8 @@ final class Expressions {
                 type = Type.decimal(digits - number.scale() + scale + 1, scale);
             }
         } else if (value != null) {
-            type = value instanceof String
-                    ? Type.TEXT
+            type = value instanceof String text
+                    ? Texts.literal(text)
                     : value instanceof Boolean
                             ? Type.BOOLEAN
                             : value instanceof Double ? Type.FLOAT : Type.of(Kind.BINARY);
@@ -158,14 +158,22 @@ final class Expressions {
         if (type.is(Kind.DECIMAL) && hole == null && !pen.rendering().isFixed(written)) {
             type = Type.decimal(0, -1);
         }
-        Value node = new Value(expr, type, List.of(value(cast.operand(), scope)), true, false, null);
+        Value operand = value(cast.operand(), scope);
+        Value node = new Value(
+                expr,
+                type.size() == 0 ? type.from(Texts.like(operand).lineage()) : type,
+                List.of(operand),
+                true,
+                false,
+                null);
+        if (type.isUnknown()) {
+            node = node.typed(type);
+        }
         try {
             if (type.is(Kind.OTHER)) {
                 throw new Refusal(written, Code.UNSUPPORTED_TYPE, "The type " + written.text() + " has no equal.");
             }
-            if (type.is(Kind.TEXT)) {
-                Idioms.assumePlainText(node.parts(), pen);
-            }
+
             if (type.isUnknown()) {
                 pen.assume(written, "Jinja gives the name of this type. It is taken to mean the same on the target.");
             }
@@ -205,6 +213,13 @@ final class Expressions {
         }
         List<Value> parts = Rewriter.map(Trees.children(expr), operand -> value(operand, scope));
         Query query = Trees.subquery(expr);
+        if (form instanceof Form.Quantified test) {
+            walk.selects.keyed.add(test.query());
+            walk.selects.compared.add(test.query().body());
+            parts = Rewriter.map(parts, operand -> coerce(coerce(operand, Target.Want.PASSED), Target.Want.KEY));
+        } else if (form instanceof Form.Like) {
+            parts = Rewriter.map(parts, operand -> coerce(operand, Target.Want.TEXT));
+        }
         Shape rows = query == null ? Shape.UNKNOWN : walk.queries.query(query, scope, Sorting.Place.NESTED, null);
         if (form instanceof Form.Subquery) {
             return new Value(
@@ -218,7 +233,7 @@ final class Expressions {
                     null);
         }
         if (form instanceof Form.Between || form instanceof Form.InList) {
-            return predicate(expr, target.unify(parts, true));
+            return predicate(expr, compared(parts, form instanceof Form.InList));
         }
         boolean tests = form instanceof Form.IsNull || form instanceof Form.Like || query != null;
         return tests
@@ -232,6 +247,12 @@ final class Expressions {
                         null);
     }
 
+    List<Value> compared(List<Value> values, boolean onlyForEquality) {
+        List<Value> unified = target.unify(values, true);
+        target.compared(unified, onlyForEquality);
+        return unified;
+    }
+
     private static Value predicate(Expr expr, List<Value> parts) {
         return new Value(expr, Type.BOOLEAN, parts, false, true, null);
     }
@@ -239,16 +260,13 @@ final class Expressions {
     private Value binary(Expr expr, Form.Binary binary, Scope scope) {
         List<Value> parts = List.of(value(binary.left(), scope), value(binary.right(), scope));
         if (binary.operator().isComparison()) {
-            return predicate(expr, target.unify(parts, true));
-        }
-        if (binary.operator() == Operator.CONCAT) {
-            Idioms.assumePlainText(parts, pen);
+            return predicate(expr, compared(parts, !binary.operator().isOrdering()));
         }
         Type type = binary.operator() != Operator.CONCAT
                 ? Arithmetic.of(binary.operator(), parts.get(0), parts.get(1), walk.source)
                 : walk.source == Dialect.SPARK && parts.get(0).type().isList()
                         ? parts.get(0).type()
-                        : Type.TEXT;
+                        : Texts.joined(parts);
         return new Value(expr, type, parts, false, false, null);
     }
 
@@ -256,7 +274,7 @@ final class Expressions {
         if (unary.operator() == Operator.NOT) {
             return predicate(expr, List.of(condition(unary.operand(), scope)));
         }
-        Value operand = value(unary.operand(), scope);
+        Value operand = coerce(value(unary.operand(), scope), Target.Want.NUMBER);
         Object constant = unary.operator() == Operator.NEGATE && operand.constant() instanceof BigDecimal number
                 ? number.negate()
                 : null;
@@ -281,7 +299,7 @@ final class Expressions {
         if (choice.otherwise() != null) {
             results.add(value(choice.otherwise(), scope));
         }
-        target.unify(compared, true);
+        compared(compared, true);
         List<Value> unified = target.unify(results, false);
         return new Value(expr, Type.common(unified), unified, true, false, null);
     }
@@ -300,7 +318,7 @@ final class Expressions {
             case IS, IS_NOT ->
                 predicate(expr, List.of(condition(operands.get(0), scope), walk(operands.get(1), scope)));
             case LIKE_ANY, LIKE_ALL, ILIKE_ANY, ILIKE_ALL, RLIKE, NOT_RLIKE ->
-                predicate(expr, Rewriter.map(operands, operand -> value(operand, scope)));
+                predicate(expr, Rewriter.map(operands, operand -> coerce(value(operand, scope), Target.Want.TEXT)));
             default -> {
                 List<Value> parts = Rewriter.map(operands, operand -> value(operand, scope));
                 Type type = switch (construct.syntax()) {

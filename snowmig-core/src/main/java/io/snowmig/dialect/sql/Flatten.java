@@ -2,6 +2,8 @@ package io.snowmig.dialect.sql;
 
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
+import io.snowmig.lex.Token;
+import io.snowmig.lex.TokenKind;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Relation;
 import io.snowmig.tree.Select;
@@ -94,6 +96,25 @@ public record Flatten(Value input, @Nullable Value delimiter, JsonPath path, boo
             all.put(missing, Snippet.NOTHING);
         }
         return new Source(alias, Shape.closed(columns), all);
+    }
+
+    /** Whether the query only casts its values or reads paths of them, so that their quotes are never missed. */
+    public boolean isReadAsText(Scope scope, TokenList tokens) {
+        Select select = scope.select();
+        if (select == null || listsAll(scope, alias)) {
+            return false;
+        }
+        return tokens.within(select.span()).stream()
+                .filter(token ->
+                        token.kind() != TokenKind.STRING && token.text().equalsIgnoreCase("value"))
+                .filter(token -> !tokens.before(token.start()).is("AS")
+                        && !tokens.before(token.start()).is(":"))
+                .allMatch(token -> {
+                    Token next = tokens.after(token);
+                    return next.is(":")
+                            || next.is("[")
+                            || (next.is("::") && !tokens.after(next).is("VARIANT"));
+                });
     }
 
     private static @Nullable Object setting(Map<String, Value> given, String name, Object fallback) {

@@ -3,7 +3,9 @@ package io.snowmig.dialect.sql;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.template.Rendering;
 import io.snowmig.dialect.template.Splicer;
+import io.snowmig.jinja.Term;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
 import io.snowmig.tree.Body;
@@ -81,15 +83,29 @@ public final class Idioms {
                         : new Splicer.Moved(opening.start(), written.end()));
     }
 
-    /** Any type may be joined to text, and some are spelled differently on the target. */
-    public static void assumePlainText(List<Value> joined, Pen pen) {
-        joined.stream()
-                .filter(value -> value.type().isUnknown())
-                .findFirst()
-                .ifPresent(
-                        value -> pen.assume(
-                                value.span(),
-                                "A value of unknown type becomes text here. It is taken to be of a type whose text is the same on the target, unlike a timestamp's or a float's."));
+    /** An average as Snowflake computes it, which is the quotient of a sum and a count. */
+    public static Value averageOfAnyType(Site site, Helpers helpers) {
+        Decimals.dropZeros(site.get(0), site.pen());
+        if (site.over() == null && !site.call().distinct()) {
+            return site.rewrite(Difference.AVERAGE_SCALE, "$1", helpers.call("snowflake_avg", site.get(0)));
+        }
+        String values = site.call().distinct() ? "(distinct $1)$2" : "($1)$2";
+        return site.rewrite(
+                Difference.AVERAGE_SCALE,
+                "$1",
+                helpers.call(
+                        "snowflake_divide",
+                        Snippet.of("sum" + values, site.get(0), site.window()),
+                        Snippet.of("nullif(count" + values + ", 0)", site.get(0), site.window())));
+    }
+
+    /** Whether a value of unknown type is better made text by a helper than tested: no test of columns covers it. */
+    public static boolean needsTextHelper(Value value, Pen pen) {
+        Rendering.Hole hole = pen.rendering().hole(value.span());
+        // A filter such as join may give several values.
+        return value.type().isUnknown()
+                && !value.type().lineage().isOfColumns()
+                && (hole == null || !(hole.term() instanceof Term.Filter));
     }
 
     /** The values of CONCAT_WS with the separator between them. */

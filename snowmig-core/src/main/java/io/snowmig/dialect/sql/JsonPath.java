@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,23 @@ public record JsonPath(Value root, List<Object> steps) {
             steps.addFirst(step);
             root = root.part(0);
         }
-        return new JsonPath(root, List.copyOf(steps));
+        JsonPath before = root.isCallOf("GET_PATH") && root.part(1).constant() instanceof String text
+                ? parse(root.part(0), text)
+                : null;
+        return before == null
+                ? new JsonPath(root, List.copyOf(steps))
+                : new JsonPath(
+                        before.root,
+                        Stream.concat(before.steps.stream(), steps.stream()).toList());
+    }
+
+    /** Whether it has steps, and they lead into JSON text. */
+    public boolean isOfJson() {
+        return !steps.isEmpty() && !root.type().isList();
+    }
+
+    public @Nullable Object last() {
+        return steps.isEmpty() ? null : steps.get(steps.size() - 1);
     }
 
     /** Reads the text of a path, without its {@code $}; null if it has wildcards. */

@@ -1,6 +1,7 @@
 package io.snowmig.dialect.sql;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
@@ -88,7 +89,9 @@ final class Names {
                     pen.tokens().span(node.span().start(), columnToken.end()),
                     parts.subList(qualifier + 2, parts.size()));
         }
-        return found == null ? node : column(node, found, columnToken);
+        return found == null
+                ? node.typed(unlisted(source.shape().typeOfUnlisted(parts.get(qualifier + 1)), node))
+                : column(node, found, columnToken);
     }
 
     private Value fields(Value node, Scope.@Nullable Found found, Span column, List<String> fields) {
@@ -115,17 +118,25 @@ final class Names {
             Snippet reading = level.readings().get(key);
             if (reading != null) {
                 return pen.rewrite(node, Difference.CLAUSE_SYNTAX, "$1", reading)
-                        .typed(found == null ? Type.UNKNOWN : found.column().type());
+                        .typed(
+                                found == null
+                                        ? Type.UNKNOWN.from(level.unlisted(name))
+                                        : found.column().type());
             }
             if (found != null) {
                 return column(node, found, token);
             }
             if (level.isOpen()) {
                 level.usedAsColumns.add(key);
-                break;
+                return node.typed(unlisted(Type.UNKNOWN.from(level.unlisted(name)), node));
             }
         }
         return node;
+    }
+
+    /** No test can name a column whose name Jinja gives a part of. */
+    private static Type unlisted(Type type, Value name) {
+        return name.name().indexOf(Rendering.MARK) < 0 ? type : Type.UNKNOWN;
     }
 
     private Value alias(Value node, Block.Item aliased, Scope scope, Token token) {
@@ -135,9 +146,7 @@ final class Names {
             return node.typed(definition.type());
         }
         if (scope.isOpen() && scope.clause != Scope.Clause.ORDER) {
-            pen.assume(
-                    node.span(),
-                    "A name that the select list defines is taken to be that alias, and not a column of the tables.");
+            pen.expect(node.span(), scope.unlisted(node.name()), Need.ABSENT);
         }
         Value expanded = pen.rewrite(node, Difference.ALIAS_REUSE, "$1", definition);
         return new Value(node.expr(), definition.type(), List.of(definition), expanded.atomic(), false, null);

@@ -3,6 +3,8 @@ package io.snowmig.dialect.sql;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Lineage;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.dialect.template.Rewrites;
 import io.snowmig.dialect.template.Splicer;
@@ -148,7 +150,31 @@ public final class Pen {
         remarks.met(construct);
     }
 
-    /** Tells the user that the translation is right only if a type is what it usually is. */
+    /** Says what a value of unknown type must be for the translation to be right. */
+    public void expect(Value value, Need need) {
+        if (value.type().isUnknown()) {
+            expect(value.span(), value.type().lineage(), need);
+        }
+    }
+
+    /** As {@link #expect}, for a need that goes with another, and so needs no finding of its own. */
+    public void expectColumns(Value value, Need need) {
+        if (value.type().lineage().traced()) {
+            expect(value, need);
+        }
+    }
+
+    /** Has the columns that a value comes from tested. If it comes from elsewhere, only the user can be told. */
+    public void expect(Span place, Lineage lineage, Need need) {
+        if (!lineage.traced() || (!remarks.isTested() && !lineage.origins().isEmpty())) {
+            assume(place, "No test can check this value, so it is taken on trust that it " + need.claim() + ".");
+        }
+        if (!rewrites.isFrozen(rendering.origin(place.start()).start())) {
+            lineage.origins().forEach(origin -> remarks.need(origin, need));
+        }
+    }
+
+    /** Tells the user that the translation is right only if what Jinja gives is what it usually is. */
     public void assume(Span place, String message) {
         Span origin = rendering.origin(place.start());
         if (!rewrites.isFrozen(origin.start())) {
@@ -214,6 +240,12 @@ public final class Pen {
             }
         } else if (operand instanceof Snippet snippet) {
             fill(snippet, bound && !grouped, upper, parts);
+        } else if (operand instanceof Helpers.Use use) {
+            for (int i = 0; i < use.arguments().size(); i++) {
+                parts.add(new Splicer.Bracket(use.helper(), i == 0 ? '(' : ','));
+                write(use.arguments().get(i), false, upper, parts);
+            }
+            parts.add(new Splicer.Bracket(use.helper(), ')'));
         } else if (operand instanceof Splicer.Moved || operand instanceof Splicer.Tags) {
             parts.add(operand);
         } else {

@@ -33,6 +33,9 @@ final class Queries {
             scope.ctes.put(Shape.key(name), shape);
             scope.cteNames.put(Shape.key(name), new Type.Field(name, Type.UNKNOWN));
         }
+        if (walk.selects.keyed.contains(query)) {
+            walk.selects.keyed.add(query.body());
+        }
         Block block = query.body() instanceof Select select ? walk.selects.select(select, scope) : null;
         Shape shape = block == null ? body(query.body(), scope, table) : block.shape();
         Scope sorted = block == null ? new Scope(scope, null) : block.scope();
@@ -59,6 +62,9 @@ final class Queries {
             return block.shape();
         }
         if (body instanceof Body.SetOperation set) {
+            if (set.operator() != Body.SetOperator.UNION_ALL || walk.selects.keyed.contains(set)) {
+                walk.selects.keyed.addAll(set.arms());
+            }
             return set.arms().stream()
                     .map(arm -> body(arm, scope, null))
                     .reduce(Shape::unitedWith)

@@ -1,5 +1,6 @@
 package io.snowmig.dialect.sql;
 
+import io.snowmig.dialect.Lineage;
 import io.snowmig.tree.Select;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -88,6 +89,11 @@ public final class Scope {
 
     boolean isOpen() {
         return sources.stream().anyMatch(source -> source.shape().isOpen());
+    }
+
+    /** Where a column of this name comes from, if no relation lists it. */
+    Lineage unlisted(String name) {
+        return Shape.unlisted(sources.stream().map(Source::shape)).named(name);
     }
 
     @Nullable

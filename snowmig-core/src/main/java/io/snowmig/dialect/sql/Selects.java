@@ -5,6 +5,7 @@ import io.snowmig.dialect.template.Rendering;
 import io.snowmig.jinja.Term;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.tree.Body;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Rewriter;
@@ -12,11 +13,14 @@ import io.snowmig.tree.Select;
 import io.snowmig.tree.Syntax;
 import io.snowmig.tree.Trees;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -28,6 +32,11 @@ final class Selects {
     private final Walk walk;
     private final Pen pen;
     private final Target target;
+
+    /** The SELECTs whose rows a set operation or IN tells apart, and which of those are compared with other values. */
+    final Set<Body> keyed = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    final Set<Body> compared = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Selects(Walk walk) {
         this.walk = walk;
@@ -45,6 +54,11 @@ final class Selects {
         List<Block.Item> items = new ArrayList<>();
         List<Type.Field> columns = new ArrayList<>();
         select.items().forEach(item -> items.add(item(item, scope, columns)));
+        for (Block.Item item : isKeyed(scope) ? items : List.<Block.Item>of()) {
+            Optional.ofNullable(item.starred())
+                    .ifPresent(starred -> pen.attempt(
+                            () -> target.distinct(starred, item.written().span())));
+        }
         Shape shape = items.isEmpty() ? starred(scope.sources(), scope) : shape(items, columns);
         condition(select.where(), scope, Scope.Clause.WHERE);
         scope.clause = Scope.Clause.GROUP;
@@ -55,6 +69,11 @@ final class Selects {
             pen.met("QUALIFY");
         }
         return new Block(select, scope, items, groupBy, qualify, shape);
+    }
+
+    private boolean isKeyed(Scope scope) {
+        Select select = scope.select();
+        return select != null && (select.distinct() || keyed.contains(select));
     }
 
     /** The tables, values and conditions of an UPDATE, DELETE or MERGE, which have no select list around them. */
@@ -73,7 +92,13 @@ final class Selects {
     private static Shape shape(List<Block.Item> items, List<Type.Field> columns) {
         Shape only = items.get(0).starred();
         boolean open = items.stream().map(Block.Item::starred).anyMatch(starred -> starred != null && starred.isOpen());
-        return items.size() == 1 && only != null ? only : new Shape(columns, open, "");
+        return items.size() == 1 && only != null
+                ? only
+                : new Shape(
+                        columns,
+                        open,
+                        "",
+                        Shape.unlisted(items.stream().map(Block.Item::starred).filter(Objects::nonNull)));
     }
 
     private Block.Item item(Select.Item written, Scope scope, List<Type.Field> columns) {
@@ -98,7 +123,14 @@ final class Selects {
         boolean alone = !pen.rendering()
                         .isOwn(pen.tokens().before(written.span().start()).start())
                 && written.alias() == null;
-        Value value = alone ? walk.expressions.walk(expr, scope) : walk.expressions.value(expr, scope);
+        Value value = alone
+                ? walk.argument.pass(walk.expressions.walk(expr, scope), walk)
+                : walk.expressions.coerce(
+                        walk.expressions.value(expr, scope),
+                        compared.contains(scope.select()) ? Target.Want.PASSED : Target.Want.STORED);
+        if (isKeyed(scope) && (written.alias() != null || pen.rendering().hole(expr.span()) == null)) {
+            value = walk.expressions.coerce(value, Target.Want.KEY);
+        }
         Rendering.Hole hole = pen.rendering().hole(expr.span());
         if (hole != null && written.alias() == null) {
             Shape listed = listed(hole.term());
@@ -159,12 +191,14 @@ final class Selects {
                             .map(name -> Shape.key(String.valueOf(name.string())))
                             .collect(Collectors.toSet());
             if (from != null) {
+                Shape all = walk.surroundings.relation(from);
                 return new Shape(
-                        walk.surroundings.relation(from).columns().stream()
+                        all.columns().stream()
                                 .filter(column -> !excluded.contains(Shape.key(column.name())))
                                 .toList(),
                         true,
-                        "");
+                        "",
+                        all.unlisted());
             }
         }
         return Shape.UNKNOWN;
@@ -213,7 +247,7 @@ final class Selects {
             columns.replaceAll(
                     column -> column.name().equalsIgnoreCase(old) ? new Type.Field(name, value.type()) : column);
         }
-        return new Shape(columns, shape.isOpen(), "");
+        return new Shape(columns, shape.isOpen(), "", shape.unlisted());
     }
 
     private static Shape starred(List<Source> all, Scope scope) {
@@ -231,7 +265,13 @@ final class Selects {
                 .flatMap(source -> source.shape().columns().stream())
                 .filter(column -> !shared.contains(Shape.key(column.name())))
                 .forEach(columns::add);
-        return new Shape(columns, sources.isEmpty() || scope.isOpen(), "");
+        return sources.isEmpty()
+                ? Shape.UNKNOWN
+                : new Shape(
+                        columns,
+                        scope.isOpen(),
+                        "",
+                        Shape.unlisted(sources.stream().map(Source::shape)));
     }
 
     /** Whether an alias is used where Spark cannot resolve it: in WHERE, a window or an aggregate, or beside GROUP BY. */

@@ -1,11 +1,14 @@
 package io.snowmig.dialect.sql;
 
+import io.snowmig.dialect.Lineage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a relation, as far as they are known. */
@@ -15,6 +18,7 @@ public final class Shape {
     private final List<Type.Field> columns;
     private final boolean open;
     private final String origin;
+    private final Lineage unlisted;
     private final Map<String, Type.Field> byName = new HashMap<>();
 
     /**
@@ -22,6 +26,12 @@ public final class Shape {
      * @param origin the Jinja that names a relation with just these columns, or empty
      */
     public Shape(List<Type.Field> columns, boolean open, String origin) {
+        this(columns, open, origin, open ? Lineage.UNTRACED : Lineage.HARMLESS);
+    }
+
+    /** @param unlisted the relations that its other columns come from */
+    Shape(List<Type.Field> columns, boolean open, String origin, Lineage unlisted) {
+        this.unlisted = unlisted;
         this.columns = List.copyOf(columns);
         this.open = open;
         this.origin = origin;
@@ -48,6 +58,24 @@ public final class Shape {
         return origin;
     }
 
+    public Lineage unlisted() {
+        return unlisted;
+    }
+
+    /** Where the columns come from that none of these lists. */
+    static Lineage unlisted(Stream<Shape> shapes) {
+        return shapes.map(Shape::unlisted).reduce(Lineage.HARMLESS, Lineage::or);
+    }
+
+    public Type.Field columnOrUnlisted(String name) {
+        return Objects.requireNonNullElseGet(column(name), () -> new Type.Field(name, typeOfUnlisted(name)));
+    }
+
+    /** The type of a column that it does not list. */
+    Type typeOfUnlisted(String name) {
+        return open ? Type.UNKNOWN.from(unlisted.named(name)) : Type.UNKNOWN;
+    }
+
     public Type.@Nullable Field column(String name) {
         return byName.get(key(name));
     }
@@ -68,10 +96,12 @@ public final class Shape {
         for (int i = 0; i < columns.size(); i++) {
             Type.Field own = columns.get(i);
             Type.Field namesake = other.column(own.name());
-            Type theirs = !open && !other.open ? other.typeAt(i) : namesake == null ? Type.UNKNOWN : namesake.type();
+            Type theirs = !open && !other.open
+                    ? other.typeAt(i)
+                    : namesake == null ? other.typeOfUnlisted(own.name()) : namesake.type();
             united.add(new Type.Field(own.name(), own.type().or(theirs)));
         }
-        return new Shape(united, open, origin);
+        return new Shape(united, open, origin, unlisted.or(other.unlisted));
     }
 
     private Type typeAt(int index) {

@@ -82,13 +82,7 @@ public record Site(
     /** The name that stands for a date part which Jinja gives, with or without quotes; else null. */
     public @Nullable String unitOfJinja(int index) {
         String word = Objects.toString(get(index).string(), get(index).name());
-        if (word.indexOf(Rendering.MARK) < 0) {
-            return null;
-        }
-        pen.assume(
-                get(index).span(),
-                "Jinja gives this date part. It is taken to be spelled in full, as month is, and not to be week.");
-        return word;
+        return word.indexOf(Rendering.MARK) < 0 ? null : word;
     }
 
     public Unit unit(int index) {

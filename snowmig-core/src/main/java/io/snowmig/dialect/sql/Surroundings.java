@@ -1,14 +1,20 @@
 package io.snowmig.dialect.sql;
 
 import io.snowmig.dialect.Column;
+import io.snowmig.dialect.Lineage;
+import io.snowmig.dialect.Origin;
 import io.snowmig.dialect.Upstream;
+import io.snowmig.dialect.template.Parameters;
 import io.snowmig.jinja.Term;
 import io.snowmig.lex.Dialect;
+import io.snowmig.print.Jinja;
 import io.snowmig.tree.Rewriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What the rest of the project tells of holes and tables. */
@@ -17,7 +23,10 @@ public final class Surroundings {
     private final Dialect source;
     private final Map<String, Shape> shapes = new HashMap<>();
 
-    Surroundings(Upstream upstream, Dialect source) {
+    private final Parameters parameters;
+
+    Surroundings(Upstream upstream, Dialect source, Parameters parameters) {
+        this.parameters = parameters;
         this.upstream = upstream;
         this.source = source;
     }
@@ -44,12 +53,32 @@ public final class Surroundings {
     /** The type of what dbt's own macros give, on any warehouse. */
     Type valueType(Term term) {
         return switch (macro(term)) {
-            case "generate_surrogate_key", "surrogate_key", "hash", "concat", "listagg", "split_part" -> Type.TEXT;
+            case "generate_surrogate_key", "surrogate_key", "hash" -> Type.TEXT.from(Lineage.HARMLESS);
+            case "concat", "listagg", "split_part", "replace", "right", "cast_bool_to_text", "string_literal" ->
+                Type.TEXT;
+            case "bool_or" -> Type.BOOLEAN;
             case "datediff", "length", "position" -> Type.INTEGER;
             case "current_timestamp" -> Type.of(Kind.TIMESTAMP_LTZ);
-            case "var" -> variable(term) instanceof Integer ? Type.INTEGER : Type.UNKNOWN;
-            default -> Type.UNKNOWN;
+            case "var" -> variableType((Term.Call) term);
+            default -> {
+                String parameter = parameters.of(term);
+                yield parameter.isEmpty() ? Type.UNKNOWN : Type.UNKNOWN.from(Lineage.of(Origin.parameter(parameter)));
+            }
         };
+    }
+
+    private Type variableType(Term.Call call) {
+        Object value = variable(call);
+        if (value == null && call.argument(1, "default") instanceof Term.Literal fallback) {
+            value = fallback.value();
+        }
+        if (!(value instanceof Number)) {
+            return Type.UNKNOWN;
+        }
+        // Another run may give it other digits.
+        return StringUtils.containsOnly(value.toString(), "-0123456789")
+                ? Type.INTEGER
+                : Type.UNKNOWN.from(Lineage.HARMLESS.withDigits(1));
     }
 
     @Nullable
@@ -66,13 +95,45 @@ public final class Surroundings {
         return shapes.computeIfAbsent(term.span().text(), text -> {
             boolean named = term instanceof Term.Call call
                     && (call.name().equals("ref") || call.name().equals("source"));
-            return new Shape(fields(columns(term)), true, named ? text : "");
+            Lineage lineage = lineage(term);
+            return new Shape(fields(columns(term), lineage), true, named ? text : "", lineage);
         });
     }
 
     Shape table(List<String> name) {
         List<Column> columns = upstream.table(name);
-        return new Shape(fields(columns), columns.isEmpty(), "");
+        Lineage lineage = lineage(name);
+        return new Shape(
+                fields(columns, lineage), columns.isEmpty(), "", columns.isEmpty() ? lineage : Lineage.HARMLESS);
+    }
+
+    /** A name without a schema may be that of a CTE in a macro's caller. */
+    private Lineage lineage(List<String> table) {
+        String renamed = renamed(table);
+        List<String> name = renamed == null ? table : List.of(StringUtils.split(renamed, '.'));
+        if (name.size() < 2 || name.size() > 3 || !name.stream().allMatch(Spelling::isPlain)) {
+            return Lineage.UNTRACED;
+        }
+        List<String> parts = name.stream().map(Shape::key).map(Jinja::quoted).toList();
+        return Lineage.of(new Origin(
+                "",
+                "api.Relation.create(" + (name.size() == 2 ? "target.database, " : "") + String.join(", ", parts) + ")",
+                ""));
+    }
+
+    private static Lineage lineage(Term term) {
+        if (!(term instanceof Term.Call call)) {
+            return term.dottedName().equals(Origin.SELF)
+                    ? Lineage.of(new Origin("", Origin.SELF, ""))
+                    : Lineage.UNTRACED;
+        }
+        List<String> names = call.positional().stream()
+                .map(part -> Objects.toString(part.string(), ""))
+                .toList();
+        if (names.isEmpty() || names.contains("") || !Set.of("ref", "source").contains(call.name())) {
+            return Lineage.UNTRACED;
+        }
+        return Lineage.of(Origin.of(call.name(), names));
     }
 
     @Nullable
@@ -95,10 +156,14 @@ public final class Surroundings {
                 : List.of();
     }
 
-    private List<Type.Field> fields(List<Column> columns) {
+    private List<Type.Field> fields(List<Column> columns, Lineage relation) {
         return Rewriter.map(columns, column -> {
             Type type = TypeSyntax.parse(column.type(), source);
-            return new Type.Field(column.name(), type);
+            Lineage made = column.lineage();
+            return new Type.Field(
+                    column.name(),
+                    type.from(
+                            made.traced() ? made : relation.named(column.name()).withDigits(made.digits())));
         });
     }
 }

@@ -26,7 +26,19 @@ public interface Target {
         LIST,
         JSON,
         CONDITION,
-        VALUE
+        VALUE,
+        /** A column of a select list. */
+        STORED,
+        /** What a macro gives or is given, whose use is not seen here. */
+        PASSED,
+        /** What rows are sorted by. */
+        ORDERED,
+        /** What rows are told apart by. */
+        KEY,
+        /** A key in a list that can take another after it. */
+        GROUPED,
+        /** What is made text of, whatever its type. */
+        WRITTEN
     }
 
     /** Which column of the source's table of functions is this target's. */
@@ -53,6 +65,12 @@ public interface Target {
     default List<Value> unify(List<Value> values, boolean compared) {
         return values;
     }
+
+    /** Values that are compared, once they are unified. */
+    default void compared(List<Value> values, boolean onlyForEquality) {}
+
+    /** The columns of a star in a query that drops duplicate rows. */
+    default void distinct(Shape starred, Span star) {}
 
     /** After a call with OVER has been walked, and before it is translated. */
     void window(Site site, List<SortKey> order);

@@ -1,5 +1,6 @@
 package io.snowmig.dialect.sql;
 
+import io.snowmig.dialect.Lineage;
 import java.util.List;
 
 /**
@@ -10,7 +11,7 @@ import java.util.List;
  * @param fields those of a struct, the element of an array, or the key and value of a map. Snowflake's untyped ARRAY
  *     has none, and is JSON text on the target; one that SQL builds has an element, and is a real array on Spark.
  */
-public record Type(Kind kind, int size, int scale, List<Field> fields) {
+public record Type(Kind kind, int size, int scale, List<Field> fields, Lineage lineage) {
     public static final int MOST_DIGITS = 38;
     public static final Type UNKNOWN = of(Kind.UNKNOWN);
     public static final Type NULL = of(Kind.NULL);
@@ -22,7 +23,49 @@ public record Type(Kind kind, int size, int scale, List<Field> fields) {
     public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
     public static final Type VARIANT = of(Kind.VARIANT);
 
+    /** A VARIANT that the target has read as text: a string has lost its quotes. */
+    public static final Type BARE = new Type(Kind.VARIANT, 0, 1, List.of());
+
     public record Field(String name, Type type) {}
+
+    public Type(Kind kind, int size, int scale, List<Field> fields) {
+        this(
+                kind,
+                size,
+                scale,
+                fields,
+                switch (kind) {
+                    case UNKNOWN -> Lineage.UNTRACED;
+                    case TEXT, VARIANT -> Lineage.COMPUTED_TEXT;
+                    default -> Lineage.HARMLESS;
+                });
+    }
+
+    /** Only text, and what is not known, has a lineage. */
+    public Type from(Lineage other) {
+        return isUnknown() || is(Kind.TEXT) ? new Type(kind, size, scale, fields, other) : this;
+    }
+
+    /** Text that Snowflake holds as a VARIANT, and so stores with quotes. */
+    public Type asVariant() {
+        return is(Kind.TEXT) ? new Type(kind, size, 1, fields, lineage) : this;
+    }
+
+    public boolean isBare() {
+        return is(Kind.VARIANT) && scale == 1;
+    }
+
+    /** The decimal places that it brings to a result of unknown type. */
+    int places() {
+        if (isExact()) {
+            return isWhole() ? Lineage.WHOLE : scale > 6 ? Lineage.QUOTIENT : Math.max(scale, 1);
+        }
+        return lineage.digits();
+    }
+
+    public boolean isVariantText() {
+        return is(Kind.TEXT) && scale == 1;
+    }
 
     public static Type of(Kind kind) {
         return new Type(kind, 0, 0, List.of());
@@ -108,11 +151,24 @@ public record Type(Kind kind, int size, int scale, List<Field> fields) {
 
     /** The type of a choice between values of these two. */
     public Type or(Type other) {
+        Type wider = wider(other);
+        if (is(Kind.NULL) || other.is(Kind.NULL)) {
+            return wider;
+        }
+        Lineage both = lineage.or(other.lineage);
+
+        // Known types that do not go together leave nothing to test.
+        boolean clashes = wider.isUnknown() && !isUnknown() && !other.isUnknown();
+        Type type = wider.from(clashes ? Lineage.UNTRACED : both.withDigits(Math.max(places(), other.places())));
+        return isVariantText() && other.isVariantText() ? type.asVariant() : type;
+    }
+
+    private Type wider(Type other) {
         if (kind == Kind.NULL || other.kind == Kind.NULL || equals(other)) {
             return kind == Kind.NULL ? other : this;
         }
         if (kind.compareTo(other.kind) > 0) {
-            return other.or(this);
+            return other.wider(this);
         }
         if (isUnknown()) {
             // Beside a number or a date, what is unknown may be any wider type; text yields to all.

@@ -4,6 +4,7 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.Upstream;
+import io.snowmig.dialect.template.Parameters;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
@@ -31,11 +32,14 @@ public final class Walk {
     /** By the start of its tag, the names that each hole could use. */
     private final Map<Integer, Scope> scopesOfHoles = new HashMap<>();
 
-    public Walk(Pen pen, Target target, Upstream upstream) {
+    final Argument argument;
+
+    public Walk(Pen pen, Target target, Upstream upstream, Parameters parameters, Argument argument) {
+        this.argument = argument;
         this.pen = pen;
         this.target = target;
         this.source = target.functions().source();
-        this.surroundings = new Surroundings(upstream, source);
+        this.surroundings = new Surroundings(upstream, source, parameters);
         this.expressions = new Expressions(this);
         this.names = new Names(this);
         this.calls = new Calls(this);

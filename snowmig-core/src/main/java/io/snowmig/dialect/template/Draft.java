@@ -12,8 +12,9 @@ public final class Draft {
      * SQL that the pass met outside its own text.
      *
      * @param tag where the tag that holds it starts, or -1
+     * @param parameter what it is passed as, in the form {@code macro.parameter}; else empty
      */
-    public record Inner(Fragment fragment, int tag) {}
+    public record Inner(Fragment fragment, int tag, String parameter) {}
 
     final Region root;
     final List<Piece> pieces;

@@ -76,7 +76,7 @@ public final class Expansion {
         goals.values().stream()
                 .map(Goal::body)
                 .filter(Objects::nonNull)
-                .forEach(body -> drafts.get(0).fragments().add(new Draft.Inner(body, -1)));
+                .forEach(body -> drafts.get(0).fragments().add(new Draft.Inner(body, -1, "")));
         return drafts;
     }
 

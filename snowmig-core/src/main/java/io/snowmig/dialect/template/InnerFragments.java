@@ -12,6 +12,8 @@ final class InnerFragments {
     private final Expansion expansion;
     private final List<Draft.Inner> found = new ArrayList<>();
 
+    private String passedAs = "";
+
     InnerFragments(Expansion expansion) {
         this.expansion = expansion;
     }
@@ -81,7 +83,9 @@ final class InnerFragments {
             }
             for (int i = 0; i < call.arguments().size(); i++) {
                 Fragment.Role role = expansion.macros.role(call, i, expansion.sourceAdapter);
+                passedAs = expansion.macros.parameter(call, i, expansion.sourceAdapter);
                 inValue(call.arguments().get(i).value(), bindings, role, tag);
+                passedAs = "";
             }
         }
         for (Term part : term.parts()) {
@@ -127,7 +131,7 @@ final class InnerFragments {
 
     private void add(Fragment fragment, int tag) {
         if (expansion.isNew(fragment)) {
-            found.add(new Draft.Inner(fragment, tag));
+            found.add(new Draft.Inner(fragment, tag, passedAs));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.snowmig.dialect.template;
 
+import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Template;
@@ -92,6 +93,11 @@ public final class Macros {
             "statement",
             "var");
 
+    /** What an argument is passed as if a macro of dbt or dbt_utils makes text of it. */
+    public static final String AS_TEXT = "text";
+
+    private static final Set<String> MAKE_TEXT = Set.of("generate_surrogate_key", "surrogate_key", "hash", "concat");
+
     private final Map<String, Node.Block> defined = new HashMap<>();
 
     public Macros(List<Template> files) {
@@ -117,6 +123,36 @@ public final class Macros {
                 .orElse("");
     }
 
+    /** The file that defines a macro of the project, or null. */
+    public @Nullable SourceFile fileOf(String macro) {
+        Node.Block block = defined.get(macro);
+        return block == null ? null : block.span().file();
+    }
+
+    private Node.@Nullable Block called(Term.Call call, String sourceAdapter) {
+        String name = call.name().substring(call.name().lastIndexOf('.') + 1);
+        return StringUtils.startsWithAny(call.name(), "dbt.", "dbt_utils.")
+                ? null
+                : defined.getOrDefault(dispatched(name, sourceAdapter, Set.of()) + "__" + name, defined.get(name));
+    }
+
+    private static String parameterName(Node.Block macro, Term.Call call, int position) {
+        String keyword = call.arguments().get(position).name();
+        List<Node.Parameter> parameters = macro.parameters();
+        return keyword != null
+                ? keyword
+                : position < parameters.size() ? parameters.get(position).name() : "";
+    }
+
+    /** What an argument is passed as: {@code macro.parameter} of the project, {@link #AS_TEXT}, or empty. */
+    String parameter(Term.Call call, int position, String sourceAdapter) {
+        Node.Block macro = called(call, sourceAdapter);
+        if (macro != null) {
+            return macro.defines() + "." + parameterName(macro, call, position);
+        }
+        return MAKE_TEXT.contains(call.name().replaceFirst("^dbt(_utils)?\\.", "")) ? AS_TEXT : "";
+    }
+
     /** What an argument is to the macro that it is passed to; null if it is no SQL. */
     Fragment.@Nullable Role role(Term.Call call, int position, String sourceAdapter) {
         String qualified = call.name();
@@ -126,14 +162,9 @@ public final class Macros {
         String name = qualified.substring(qualified.lastIndexOf('.') + 1);
         String keyword = call.arguments().get(position).name();
         boolean packaged = qualified.startsWith("dbt.") || qualified.startsWith("dbt_utils.");
-        Node.Block macro = packaged
-                ? null
-                : defined.getOrDefault(dispatched(name, sourceAdapter, Set.of()) + "__" + name, defined.get(name));
+        Node.Block macro = called(call, sourceAdapter);
         if (macro != null) {
-            List<Node.Parameter> parameters = macro.parameters();
-            String byPosition =
-                    position < parameters.size() ? parameters.get(position).name() : "";
-            return use(macro, keyword == null ? byPosition : keyword);
+            return use(macro, parameterName(macro, call, position));
         }
         List<String> parameters = packaged || name.equals(qualified) ? PACKAGED.get(name) : null;
         if (parameters == null) {

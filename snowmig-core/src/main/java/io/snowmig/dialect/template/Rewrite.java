@@ -21,6 +21,13 @@ record Rewrite(int start, int end, int level, List<Part> parts) {
 
     record Text(String text) implements Part {}
 
+    /**
+     * A use of a helper, with the parts of each argument.
+     *
+     * @param quote that of the Jinja string which it stands in, or 0
+     */
+    record Call(Helper helper, List<List<Part>> arguments, char quote) implements Part {}
+
     /** Another stretch, with the rewrites within it, and those of all of it that are below a level. */
     record Copy(int start, int end, int belowLevel) implements Part {
         Copy(int start, int end) {

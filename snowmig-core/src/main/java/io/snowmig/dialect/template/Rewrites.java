@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
 
 /** The rewrites of all renderings of one file. They stand only if every rendering that has their text agrees. */
@@ -42,8 +43,18 @@ public final class Rewrites {
     private final Map<Integer, Integer> passes = new HashMap<>();
     private final Map<Integer, Span> frozen = new HashMap<>();
 
-    public Rewrites(SourceFile file) {
+    private final Predicate<Helper> callable;
+    private final Set<Helper> called = new HashSet<>();
+
+    /** @param callable whether a helper may be called as a macro here */
+    public Rewrites(SourceFile file, Predicate<Helper> callable) {
         this.file = file;
+        this.callable = callable;
+    }
+
+    /** The helpers that the edits call as macros. */
+    public Set<Helper> called() {
+        return Set.copyOf(called);
     }
 
     /** Whether this place is in a branch that the target has its own of. */
@@ -129,8 +140,34 @@ public final class Rewrites {
 
     private void write(NavigableSet<Rewrite> all, Rewrite rewrite, StringBuilder text) {
         int start = text.length();
-        for (Rewrite.Part part : rewrite.parts()) {
-            if (part instanceof Rewrite.Copy copy) {
+        write(all, rewrite, rewrite.parts(), text);
+        if (text.length() - start != rewrite.end() - rewrite.start()
+                || !text.substring(start).equals(spanOf(rewrite).text())) {
+            written.add(rewrite);
+        }
+    }
+
+    private String called(NavigableSet<Rewrite> all, Rewrite rewrite, Rewrite.Call call) {
+        List<String> arguments = new ArrayList<>();
+        for (List<Rewrite.Part> parts : call.arguments()) {
+            StringBuilder argument = new StringBuilder();
+            write(all, rewrite, parts, argument);
+            arguments.add(argument.toString());
+        }
+        Helper helper = call.helper();
+        String tag = call.quote() == 0 && callable.test(helper) ? helper.call(arguments) : null;
+        if (tag == null) {
+            return helper.writtenOut(arguments, call.quote());
+        }
+        called.add(helper);
+        return tag;
+    }
+
+    private void write(NavigableSet<Rewrite> all, Rewrite rewrite, List<Rewrite.Part> parts, StringBuilder text) {
+        for (Rewrite.Part part : parts) {
+            if (part instanceof Rewrite.Call call) {
+                text.append(called(all, rewrite, call));
+            } else if (part instanceof Rewrite.Copy copy) {
                 boolean itself = copy.start() == rewrite.start() && copy.end() == rewrite.end();
                 int at = copy.start();
                 for (Rewrite inner : outermost(
@@ -149,10 +186,6 @@ public final class Rewrites {
             if (text.length() > 2 * file.text().length() + LONGEST_GROWTH) {
                 throw new Refusal(spanOf(rewrite), Code.LIMIT_EXCEEDED, "The translation of this would be too long.");
             }
-        }
-        if (text.length() - start != rewrite.end() - rewrite.start()
-                || !text.substring(start).equals(spanOf(rewrite).text())) {
-            written.add(rewrite);
         }
     }
 

@@ -7,8 +7,10 @@ import io.snowmig.edit.Edits;
 import io.snowmig.jinja.Strings;
 import io.snowmig.print.Jinja;
 import io.snowmig.rule.Rule;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +42,9 @@ public final class Splicer {
 
     /** Jinja to write as it is. */
     public record Tags(String text) {}
+
+    /** What opens a helper's arguments, parts them or closes them. */
+    public record Bracket(Helper helper, char sign) {}
 
     private record Placed(Kept kept, Rendering.Range range) {}
 
@@ -271,9 +276,12 @@ public final class Splicer {
         Region region = range.region();
         String quote = String.valueOf(region.quote);
         List<Rewrite.Part> parts = new ArrayList<>();
+        Deque<List<List<Rewrite.Part>>> calls = new ArrayDeque<>();
         add(parts, opensBare(range) ? quote : "");
         for (Object item : items) {
-            if (item instanceof Placed placed) {
+            if (item instanceof Bracket bracket) {
+                parts = enter(bracket, parts, calls, region.quote);
+            } else if (item instanceof Placed placed) {
                 Rendering.Range kept = placed.range();
                 boolean grouped = placed.kept().bound() && kept.widened();
                 add(parts, (grouped ? "(" : "") + (opensBare(kept) ? quote + " ~ " : strips(kept.start() + 2, parts)));
@@ -292,6 +300,26 @@ public final class Splicer {
         }
         add(parts, closesBare(range) ? quote : "");
         return List.copyOf(parts);
+    }
+
+    /**
+     * The list that takes the parts after a bracket.
+     *
+     * @param calls for each open call, the parts around it and then those of each argument
+     */
+    private static List<Rewrite.Part> enter(
+            Bracket bracket, List<Rewrite.Part> parts, Deque<List<List<Rewrite.Part>>> calls, char quote) {
+        if (bracket.sign() == ')') {
+            List<List<Rewrite.Part>> call = calls.pop();
+            call.get(0).add(new Rewrite.Call(bracket.helper(), call.subList(1, call.size()), quote));
+            return call.get(0);
+        }
+        if (bracket.sign() == '(') {
+            calls.push(new ArrayList<>(List.of(parts)));
+        }
+        List<Rewrite.Part> argument = new ArrayList<>();
+        calls.element().add(argument);
+        return argument;
     }
 
     /** A tag that strips white space must not join itself to a new word before it. */

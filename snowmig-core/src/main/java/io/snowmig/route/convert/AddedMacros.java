@@ -1,5 +1,6 @@
 package io.snowmig.route.convert;
 
+import io.snowmig.dialect.Safeguards;
 import io.snowmig.route.read.DbtSource;
 import io.snowmig.route.read.ProjectTree;
 import io.snowmig.text.Resources;
@@ -40,7 +41,7 @@ public final class AddedMacros {
 
     /** Whether an earlier move added the file, for the warehouse that the project now leaves. */
     static boolean isLeftOver(String path) {
-        return List.of(INCREMENTALS, MISSING).contains(FilenameUtils.getName(path));
+        return List.of(INCREMENTALS, MISSING).contains(FilenameUtils.getName(path)) || Safeguards.isCheck(path);
     }
 
     /** Of the macros that these texts dispatch to, those that they implement for the old warehouse and not for the new. */

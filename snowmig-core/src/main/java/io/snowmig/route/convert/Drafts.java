@@ -3,6 +3,8 @@ package io.snowmig.route.convert;
 import io.snowmig.catalog.ObjectKind;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Origin;
+import io.snowmig.dialect.Safeguards;
 import io.snowmig.dialect.Translation;
 import io.snowmig.dialect.Translator;
 import io.snowmig.edit.Edit;
@@ -41,6 +43,7 @@ final class Drafts {
     private final IdentityHashMap<DbtNode, Notes> nodes = new IdentityHashMap<>();
     private final Map<String, Translation> translations = new ConcurrentHashMap<>();
     private final Map<String, List<DbtNode>> byPath;
+    private final Map<String, List<Origin>> tested = new HashMap<>();
     private final Map<String, String> twins = new HashMap<>();
 
     /** @param profile the old default target's settings */
@@ -186,7 +189,43 @@ final class Drafts {
                         .filter(finding -> whole.refused()
                                 || (finding.line() >= node.span().line() && finding.line() <= lastLine))
                         .toList(),
-                whole.refused());
+                whole.refused(),
+                whole.basis());
+    }
+
+    /** What the translations of the files that are not refused rest on. */
+    Safeguards safeguards() {
+        Safeguards safeguards = new Safeguards(settings.route().direction(), this::testedFor);
+        for (DbtNode node : graph.nodes()) {
+            if (nodesIn(node.path()).stream().noneMatch(one -> of(one).isRefused())) {
+                translation(node.path()).ifPresent(translation -> safeguards.add(node.name(), translation.basis()));
+            }
+        }
+        return safeguards;
+    }
+
+    /** An ephemeral model is in no table, so the columns of what it reads are tested. */
+    private List<Origin> testedFor(String name) {
+        return tested.containsKey(name)
+                ? tested.get(name)
+                : graph.find(name).map(this::testedFor).orElse(List.of());
+    }
+
+    private List<Origin> testedFor(DbtNode node) {
+        tested.put(node.name(), List.of());
+        List<Origin> relations;
+        if (node.kind() == ObjectKind.SOURCE) {
+            relations = List.of(Origin.of("source", List.of(node.name().split("\\.", 2))));
+        } else if (node.materialization(rules.values()).equals(Optional.of("ephemeral"))) {
+            relations = node.reads().stream()
+                    .flatMap(read -> testedFor(read).stream())
+                    .distinct()
+                    .toList();
+        } else {
+            relations = node.hasRows() ? List.of(Origin.of("ref", List.of(node.name()))) : List.of();
+        }
+        tested.put(node.name(), relations);
+        return relations;
     }
 
     /** The file's new text, if it is to change. A file with a refused node in it is not. */

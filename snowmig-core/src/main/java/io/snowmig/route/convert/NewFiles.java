@@ -6,6 +6,7 @@ import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Safeguards;
 import io.snowmig.edit.Patches;
 import io.snowmig.naming.Identifiers;
 import io.snowmig.route.read.DbtNode;
@@ -74,6 +75,9 @@ final class NewFiles {
 
     private void addMacros(Route route) {
         String folder = source.definition().folder(ObjectKind.MACRO);
+        Safeguards safeguards = drafts.safeguards();
+        safeguards.macros().forEach((name, text) -> add(folder + name, null, text));
+        safeguards.tests().forEach((name, text) -> add(source.definition().folder(ObjectKind.TEST) + name, null, text));
         if (drafts.needsIncrementalMacros()) {
             add(folder + AddedMacros.INCREMENTALS, null, AddedMacros.incrementals());
         }

@@ -68,6 +68,12 @@ def _to_char(call: Call) -> Value:
     raise invalid(f"too many arguments for function [{call.name}] of {value.type}", 939, "22023")
 
 
+@function("SYSTEM$TYPEOF")
+def _declared_type(call: Call) -> Value:
+    """Snowflake adds the form in which it stores the value, such as [SB8]."""
+    return Value(f"'{call[0].type}'", TEXT)
+
+
 @function("TO_VARIANT TO_ARRAY TO_OBJECT")
 def _to_semi_structured(call: Call) -> Value:
     return cast(call[0], Type(Kind[call.name.removeprefix("TO_")]))

@@ -1,5 +1,6 @@
 """Semi-structured values, which are held as JSON."""
 
+import json
 import re
 
 from .callbacks import callback
@@ -49,6 +50,21 @@ def get(call: Call) -> Value:
     else:
         path = f"'$[' || {as_integer(call[1])} || ']'"
     return Value(f"json_extract({call[0].sql}, {path})", VARIANT)
+
+
+@callback
+def _key_in_any_case(keys: str, wanted: str) -> str | None:
+    names: list[str] = json.loads(keys)
+    return wanted if wanted in names else next((name for name in names if name.lower() == wanted.lower()), None)
+
+
+@function("GET_IGNORE_CASE")
+def _get_ignore_case(call: Call) -> Value:
+    def member(owner: str) -> str:
+        key = _key_in_any_case(f"CAST(to_json(json_keys({owner})) AS VARCHAR)", call.text(1))
+        return get(Call("GET", [Value(owner, VARIANT), Value(key, TEXT)])).sql
+
+    return Value(let(member, cast(call[0], VARIANT).sql), VARIANT)
 
 
 @callback

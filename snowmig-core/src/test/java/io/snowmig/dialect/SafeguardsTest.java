@@ -1,0 +1,108 @@
+package io.snowmig.dialect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.snowmig.diagnostic.SourceFile;
+import io.snowmig.jinja.Template;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What stands in for types that a project does not state: helpers, and tests of columns. */
+class SafeguardsTest {
+    private static final String MACROS = """
+            {% macro loud(value) %}upper({{ value }}){% endmacro %}
+            {% macro glued(values) %}{% for one in values %}{{ one }} || {% endfor %}''{% endmacro %}""";
+    private static final Upstream PROJECT = new Upstream() {
+        @Override
+        public List<Column> ref(String name) {
+            return name.equals("typed")
+                    ? List.of(new Column("ts", "TIMESTAMP"), new Column("s", "VARCHAR"))
+                    : List.of();
+        }
+    };
+
+    private static Translation translate(Direction direction, String text) {
+        return new Translator(direction, false, List.of(Template.parse(new SourceFile("macros.sql", MACROS))))
+                .template(new SourceFile("m.sql", text), PROJECT);
+    }
+
+    private static String needs(Translation translation) {
+        return translation.basis().needs().stream()
+                .map(need -> need.origin().node() + "." + need.origin().column() + " " + need.need())
+                .sorted()
+                .collect(Collectors.joining(", "));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+            SNOWFLAKE_TO_DATABRICKS; select upper(a), left('x', b) from {{ ref('m') }}; m.a PLAIN_TEXT, m.b WHOLE
+            SNOWFLAKE_TO_DATABRICKS; with c as (select *, max(a) over () as z from {{ source('s', 't') }}) select z || b from c; s.t.a PLAIN_TEXT, s.t.b PLAIN_TEXT
+            SNOWFLAKE_TO_DATABRICKS; select a - b from {{ ref('m') }}; m.a NO_DATE, m.a NO_TEXT, m.a TERM, m.b NO_DATE, m.b NO_TEXT, m.b TERM
+            SNOWFLAKE_TO_DATABRICKS; select {{ loud('a') }} from {{ ref('m') }}; m.a PLAIN_TEXT
+            SNOWFLAKE_TO_DATABRICKS; select {{ dbt_utils.generate_surrogate_key(['a']) }} from {{ ref('m') }}; m.a PLAIN_TEXT
+            DATABRICKS_TO_SNOWFLAKE; select coalesce(a, 0), coalesce(b, 'none') from {{ ref('m') }}; m.a NO_TEXT, m.b TEXT
+            SNOWFLAKE_TO_FABRIC; select distinct * from {{ ref('typed') }}; typed.* UNPADDED, typed.s UNPADDED
+            SNOWFLAKE_TO_FABRIC; select a from {{ ref('m') }} union select s from {{ ref('typed') }}; m.a UNPADDED, typed.s UNPADDED
+            SNOWFLAKE_TO_FABRIC; select case a when 'x' then 1 end, count(distinct b) from {{ ref('m') }} group by a; m.a UNPADDED, m.b UNPADDED
+            SNOWFLAKE_TO_FABRIC; select 1 from {{ ref('m') }} x join {{ ref('n') }} y on x.a = y.b; m.a UNPADDED, n.b UNPADDED
+            """)
+    void aFileThatNeedsNothingStaysAndItsColumnsAreTested(Direction direction, String text, String needs) {
+        Translation translation = translate(direction, text);
+        assertThat(translation.text()).isEqualTo(text);
+        assertThat(translation.findings()).isEmpty();
+        assertThat(needs(translation)).isEqualTo(needs);
+    }
+
+    @Test
+    void aGuessFromANameIsTested() {
+        Translation translation =
+                translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select ship_date - order_date from {{ ref('m') }}");
+        assertThat(translation.text()).startsWith("select datediff(ship_date, order_date) ");
+        assertThat(needs(translation)).isEqualTo("m.order_date DATE, m.ship_date DATE");
+    }
+
+    @Test
+    void anArgumentThatItsMacroWouldMisreadIsRefused() {
+        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select {{ loud('ts') }} from {{ ref('typed') }}")
+                        .findings())
+                .singleElement()
+                .matches(finding -> finding.message().contains("loud.value is no timestamp"));
+        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select {{ glued(['ts']) }} from {{ ref('typed') }}")
+                        .refused())
+                .isFalse();
+    }
+
+    @Test
+    void theProjectGetsWhatItsTranslationsRestOn() {
+        Safeguards safeguards =
+                new Safeguards(Direction.SNOWFLAKE_TO_DATABRICKS, node -> List.of(Origin.of("ref", List.of(node))));
+        safeguards.add(
+                "x",
+                translate(
+                                Direction.SNOWFLAKE_TO_DATABRICKS,
+                                "select a / b, upper(c), (select upper(d) from {{ this }}) from {{ ref('m') }}")
+                        .basis());
+        assertThat(safeguards.macros())
+                .containsOnlyKeys("snowmig/snowflake_divide.sql", "snowmig/expect_on_databricks.sql");
+        assertThat(safeguards.tests())
+                .containsOnlyKeys("snowmig/expect_on_databricks_m.sql", "snowmig/expect_on_databricks_x.sql");
+        assertThat(safeguards.tests().get("snowmig/expect_on_databricks_m.sql"))
+                .contains("expect_on_databricks(ref('m'), {\n    'plain_text': ['c']\n})");
+    }
+
+    @Test
+    void aHelperStaysAsItIsWhenTheProjectMovesBack() {
+        Safeguards safeguards = new Safeguards(Direction.SNOWFLAKE_TO_DATABRICKS, node -> List.of());
+        safeguards.add(
+                "x",
+                translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select a / b, v:a, try_to_date(c) from t")
+                        .basis());
+        assertThat(safeguards.macros().values())
+                .hasSize(3)
+                .allSatisfy(macro -> assertThat(translate(Direction.DATABRICKS_TO_SNOWFLAKE, macro))
+                        .matches(back -> !back.refused() && back.text().equals(macro)));
+    }
+}
