@@ -10,7 +10,13 @@ import java.util.regex.Pattern;
 /** One pass over the lines below the header, without those that Management Studio and sqlcmd add. */
 final class Body {
     private static final Pattern ROW_COUNT = Pattern.compile("\\((\\d{1,18}) row(?:s|\\(s\\))? affected\\) *");
-    private static final String COMPLETION = "Completion time: ";
+
+    /** In any language. Only where a row has several fields, so that none can be taken for it. */
+    private static final Pattern ANY_ROW_COUNT = Pattern.compile("\\((\\d{1,18}) [\\p{L}() ]+\\) *");
+
+    private static final Pattern REMARK = Pattern.compile(
+            "Completion time: .*|[\\p{L}' \\u00a0]+: \\d{4}-\\d\\d-\\d\\dT[-+:.\\d]+"
+                    + "|Warning: Null value is eliminated by an aggregate or other SET operation\\.");
 
     private final Header header;
     private final Consumer<Line> action;
@@ -29,6 +35,12 @@ final class Body {
             width--;
         }
         this.leastWidth = width;
+        this.padded = header.line() == 0 && header.isPadded();
+    }
+
+    /** Whether the text is one of the lines that the tools add below the rows. */
+    static boolean isAdded(String text) {
+        return ANY_ROW_COUNT.matcher(text).matches() || REMARK.matcher(text).matches();
     }
 
     /** Hands over each line that may be a row. Each has a field for every column. */
@@ -46,7 +58,7 @@ final class Body {
         boolean underline = first && isUnderline(line);
         first = false;
         if (underline) {
-            padded = header.names().stream().anyMatch(name -> name.endsWith(" "));
+            padded = header.isPadded();
         } else if (line.isBlank() && (line.width() == 1 || line.width() < leastWidth)) {
             // In a file of one column an empty line may be a row, unless only empty lines follow.
             if (leastWidth == 1) {
@@ -94,9 +106,9 @@ final class Body {
         }
         String text = line.text(0);
         if (!text.startsWith("(")) {
-            return text.startsWith(COMPLETION) && (ended || leastWidth > 1);
+            return (ended || leastWidth > 1) && REMARK.matcher(text).matches();
         }
-        Matcher count = ROW_COUNT.matcher(text);
+        Matcher count = (leastWidth > 1 ? ANY_ROW_COUNT : ROW_COUNT).matcher(text);
         if (!count.matches()) {
             return false;
         }

@@ -21,16 +21,21 @@ import org.jspecify.annotations.Nullable;
  */
 record Cells(ExtractSettings settings, char separator, Supplier<Habits> habits) {
     private static final Pattern GUID = Pattern.compile(Values.GUID_SPELLING);
+    private static final int DIGITS_THAT_EXCEL_SHOWS = 11;
 
     /** Whether any text at all is a value of the type. */
     static boolean isText(SqlType type) {
         return type.kind().isText() || type.kind().isOpaque();
     }
 
+    /** @param allQuoted whether the row quotes every field, those that hold no text too */
     @Nullable
-    Object read(Line.Field field, SqlType type) {
+    Object read(Line.Field field, SqlType type, boolean allQuoted) {
         if (isText(type)) {
-            return isNullText(field, type) ? null : ValueText.padded(field.text(), type);
+            boolean empty = !field.quoted() && field.text().equals(Habits.EMPTY_TEXT_OF_BCP);
+            return (field.quoted() ? isQuotedNull(field.text(), type, allQuoted) : isNullText(field.text(), type))
+                    ? null
+                    : ValueText.padded(empty ? "" : field.text(), type);
         }
         String text = field.text().strip();
         if (text.isEmpty() && !type.nullable()) {
@@ -93,17 +98,21 @@ record Cells(ExtractSettings settings, char separator, Supplier<Habits> habits) 
         return (settings.nullMarker() != null || Habits.NULL_MARKERS.contains(text)) && text.equals(nullMarker());
     }
 
-    private boolean isNullText(Line.Field field, SqlType type) {
-        String text = field.text();
-        if (field.quoted()) {
-            if (text.equals(Habits.NULL_MARKER)
-                    && settings.nullMarker() == null
-                    && habits.get().quotesNull()) {
-                throw new BadValue("is text because it is quoted, but the file also quotes \\N in columns that cannot "
-                        + "hold text. Write NULL as \\N without quotes.");
-            }
+    /** What is quoted is text, unless the file quotes its NULLs too. */
+    private boolean isQuotedNull(String text, SqlType type, boolean allQuoted) {
+        boolean doubtful = text.equals(Habits.NULL_MARKER) || (allQuoted && type.nullable() && Habits.NULL_MARKERS.contains(text));
+        if (!doubtful || !habits.get().quotesNull(text)) {
             return false;
         }
+        if (settings.nullMarker() != null) {
+            return text.equals(settings.nullMarker());
+        }
+        throw new BadValue("may be NULL or text, as the file quotes NULL in columns that cannot hold text. Write NULL as"
+                + " \\N without quotes, or set " + ExtractSettings.NULL_MARKER + " to " + (text.isEmpty() ? "empty" : text)
+                + " if it is NULL.");
+    }
+
+    private boolean isNullText(String text, SqlType type) {
         if (text.equals(Habits.NULL_MARKER)) {
             return isNull(text);
         }
@@ -117,9 +126,7 @@ record Cells(ExtractSettings settings, char separator, Supplier<Habits> habits) 
         if (marker != null && !(marker.isEmpty() && text.isEmpty())) {
             return text.equals(marker);
         }
-        if (habits.get().quotesText()) {
-            return true;
-        }
+        if (habits.get().quotesText() || (text.isEmpty() && habits.get().isOfBcp())) { return true; }
         throw new BadValue("may be NULL or text. Set " + ExtractSettings.NULL_MARKER + " to "
                 + (text.isEmpty() ? "empty" : text) + " if it is NULL, or to \\N if it is text.");
     }
@@ -156,6 +163,10 @@ record Cells(ExtractSettings settings, char separator, Supplier<Habits> habits) 
         }
         if (number == null) {
             throw new BadValue("is not a valid " + type + ". Write numbers as 1234.5 throughout, and NULL as \\N.");
+        }
+        if (type.kind().isExact() && number.scale() < 0 && number.precision() - number.scale() > DIGITS_THAT_EXCEL_SHOWS) {
+            throw new BadValue("lacks its last digits, as a spreadsheet shortens long numbers. Take the extract again,"
+                    + " and do not save it through one.");
         }
         return number;
     }

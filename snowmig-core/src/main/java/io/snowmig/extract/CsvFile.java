@@ -21,13 +21,22 @@ import org.jspecify.annotations.Nullable;
  * A file's records, under one separator.
  *
  * @param spaced whether a blank follows each separator
+ * @param aligned where the columns lie, if blanks align them and nothing separates them
  */
-record CsvFile(Path path, char separator, boolean spaced) {
+record CsvFile(Path path, char separator, boolean spaced, @Nullable AlignedColumns aligned) {
     /** The longest text that Snowflake holds, and so the longest field. */
     private static final int LONGEST_FIELD = 128 * 1024 * 1024;
 
+    CsvFile(Path path, char separator, boolean spaced) {
+        this(path, separator, spaced, null);
+    }
+
     /** Hands over each record, until {@code goOn} says no. */
     void read(Predicate<Line> goOn) {
+        if (aligned != null) {
+            aligned.read(path, goOn);
+            return;
+        }
         Lines lines = new Lines(spaced);
         try (Reader text = TextFiles.open(path)) {
             Iterator<Line> records = CsvReader.builder()

@@ -17,6 +17,7 @@ final class ExtractRows implements RowSource {
     private final List<ModelColumn> columns;
     private final ExtractSettings settings;
     private final boolean toLand;
+ private final boolean hasOtherThanText;
     private @Nullable Habits habits;
 
     ExtractRows(Path path, List<ModelColumn> columns, ExtractSettings settings, boolean toLand) {
@@ -24,6 +25,7 @@ final class ExtractRows implements RowSource {
         this.columns = columns;
         this.settings = settings;
         this.toLand = toLand;
+ this.hasOtherThanText = !columns.stream().map(ModelColumn::type).allMatch(Cells::isText);
     }
 
     @Override
@@ -69,11 +71,12 @@ final class ExtractRows implements RowSource {
 
     private List<@Nullable Object> row(Line line, Header header, Cells cells) {
         List<@Nullable Object> row = new ArrayList<>(columns.size());
+        boolean allQuoted = hasOtherThanText && line.isAllQuoted();
         for (int i = 0; i < columns.size(); i++) {
             Line.Field field = line.fields().get(header.positions().get(i));
             SqlType type = columns.get(i).type();
             try {
-                Object value = cells.read(field, type);
+                Object value = cells.read(field, type, allQuoted);
                 if (toLand && value != null) {
                     Cells.requireFit(value, type);
                 }

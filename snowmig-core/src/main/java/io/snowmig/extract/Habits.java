@@ -17,10 +17,14 @@ final class Habits {
     /** Those that a file may use without a setting. A file that has several uses the first. */
     static final List<String> NULL_MARKERS = List.of(NULL_MARKER, "NULL", "");
 
+    /** bcp writes an empty text so, and NULL as an empty field. */
+    static final String EMPTY_TEXT_OF_BCP = "\0";
+
+    private final Set<String> quotedMarkers = new HashSet<>();
     private final Set<String> markers = new HashSet<>();
     private boolean quotedText;
     private boolean bareText;
-    private boolean quotedNull;
+    private boolean bcp;
     private @Nullable Numbers numbers;
     private @Nullable DateOrder dateOrder;
 
@@ -51,9 +55,14 @@ final class Habits {
         return quotedText && !bareText;
     }
 
-    /** Whether {@code \N} is quoted where it can only mean NULL. */
-    boolean quotesNull() {
-        return quotedNull;
+    /** Whether the marker is quoted where it can only mean NULL. */
+    boolean quotesNull(String marker) {
+        return quotedMarkers.contains(marker);
+    }
+
+    /** Whether an empty text is written as bcp does, so that an empty field is none. */
+    boolean isOfBcp() {
+        return bcp;
     }
 
     @Nullable
@@ -72,10 +81,13 @@ final class Habits {
         TypeKind kind = type.kind();
         if (isText && field.quoted()) {
             quotedText = true;
+        } else if (isText && text.equals(EMPTY_TEXT_OF_BCP)) {
+            bcp = true;
+            markers.add("");
         } else if (NULL_MARKERS.contains(text)) {
             if (!isText || text.equals(NULL_MARKER)) {
                 markers.add(text);
-                quotedNull |= field.quoted() && text.equals(NULL_MARKER);
+                if (field.quoted()) { quotedMarkers.add(text); }
             }
         } else if (isText) {
             bareText = true;

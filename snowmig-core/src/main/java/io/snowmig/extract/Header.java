@@ -8,10 +8,12 @@ import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +98,11 @@ record Header(CsvFile file, long line, List<String> names, List<Integer> positio
         }
     }
 
+    /** Whether its names are padded to their columns' widths. */
+    boolean isPadded() {
+        return names.stream().anyMatch(name -> name.endsWith(" "));
+    }
+
     /** Whether a field has no name and no column, as after a separator that ends the line. */
     boolean isSpare(int position) {
         return position >= names.size() || (names.get(position).isBlank() && !positions.contains(position));
@@ -108,8 +115,14 @@ record Header(CsvFile file, long line, List<String> names, List<Integer> positio
         Header best = null;
         Header nameless = null;
         SnowmigException failure = null;
-        for (char separator : SEPARATORS) {
-            CsvFile file = new CsvFile(path, separator, false);
+        Iterator<CsvFile> readings = Stream.concat(
+                        SEPARATORS.stream().map(separator -> new CsvFile(path, separator, false)),
+                        // Lazily, as few files get so far.
+                        Stream.of(path).flatMap(any -> AlignedColumns.in(path, MOST_TITLE_LINES).stream())
+                                .map(aligned -> new CsvFile(path, ' ', false, aligned)))
+                .iterator();
+        while (readings.hasNext()) {
+            CsvFile file = readings.next();
             List<Line> top = new ArrayList<>();
             try {
                 file.read(line -> top.add(line) && top.size() < MOST_TITLE_LINES);
@@ -141,7 +154,10 @@ record Header(CsvFile file, long line, List<String> names, List<Integer> positio
                 && all.stream()
                         .anyMatch(i -> !Cells.isText(columns.get(i).type())
                                 && first.text(i).matches(" *[-+.]?\\d.*"));
-        return isRow ? new Header(file, 0, Collections.nCopies(all.size(), ""), all, 0) : null;
+        // Without -W, sqlcmd pads every field, and numbers on the left. Blank names say so, as padded ones would.
+        boolean padded = isRow
+                && all.stream().anyMatch(i -> columns.get(i).type().kind().isNumeric() && first.text(i).startsWith("  "));
+        return isRow ? new Header(file, 0, Collections.nCopies(all.size(), padded ? " " : ""), all, 0) : null;
     }
 
     private static Header match(CsvFile file, Line line, List<String> wanted) {
@@ -165,9 +181,9 @@ record Header(CsvFile file, long line, List<String> names, List<Integer> positio
             }
         }
         boolean spaced = names.size() > 1
-                && file.separator() != '\t'
+                && file.separator() != '\t' && file.aligned() == null
                 && names.stream().skip(1).allMatch(name -> name.startsWith(" "));
-        CsvFile refined = new CsvFile(file.path(), file.separator(), spaced);
+        CsvFile refined = new CsvFile(file.path(), file.separator(), spaced, file.aligned());
         return new Header(refined, line.number(), names, positions, recognised);
     }
 

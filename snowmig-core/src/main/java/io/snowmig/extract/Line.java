@@ -14,6 +14,15 @@ record Line(long number, List<Field> fields) {
         return fields.get(position).text();
     }
 
+    boolean isAllQuoted() {
+        for (Field field : fields) {
+            if (!field.quoted()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     boolean isBlank() {
         for (Field field : fields) {
             if (field.quoted() || !field.text().isBlank()) {

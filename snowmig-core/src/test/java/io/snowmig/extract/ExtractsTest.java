@@ -54,7 +54,20 @@ class ExtractsTest {
                 (2 rows affected)
 
                 Completion time: 2024-03-01T10:00:00
-                """);
+                """,
+                """
+                Changed database context to 'Shop'.
+                Id          Name      Price                 Day
+                ----------- --------- --------------------- ----------
+                1           Zoë                   1234.5000 2024-01-31
+                2           NULL      NULL                  2024-02-03
+                Warning: Null value is eliminated by an aggregate or other SET operation.
+
+                (2 Zeilen betroffen)
+
+                Abschlusszeit: 2024-03-01T10:00:00.1234567+01:00
+                """,
+                "      1,Zoë      ,  1234.5000,2024-01-31\n      2,NULL     ,       NULL,2024-02-03\n\n(2 rows affected)\n");
     }
 
     @ParameterizedTest
@@ -89,6 +102,11 @@ class ExtractsTest {
                 arguments(HEADER + "3,a,1,2024-01-31\n4,NULL,1,2024-01-31\n", "Set snowmig.nullMarker to NULL"),
                 arguments(HEADER + "3,a,1,2024-01-31\n4,,,2024-01-31\n", "Set snowmig.nullMarker to empty"),
                 arguments(HEADER + "3,\"\\N\",\"\\N\",2024-01-31\n", "Write NULL as \\N without quotes"),
+                arguments(HEADER + "\"3\",\"\",\"\",\"2024-01-31\"\n", "set snowmig.nullMarker to empty"),
+                arguments(HEADER + "3,a,1.23457E+11,2024-01-31\n", "lacks its last digits"),
+                arguments(
+                        "Id Name Price Day\n-- ---- ----- ---\n1  a\nb    1     2024-01-31\n",
+                        "line 3: the row has 2 fields"),
                 arguments("Id;Name;Price;Day\n3;a;1.234;2024-01-31\n", "decimal mark or a thousands separator"));
     }
 
@@ -110,6 +128,18 @@ class ExtractsTest {
                 .contains("1,\\N,1.0000,2024-02-01\n2,\"\",");
         assertThat(rewritten(content, COLUMNS, ExtractSettings.parse("empty", "MDY")))
                 .contains("1,\"NULL\",1.0000,2024-01-02\n2,\\N,");
+    }
+
+    @Test
+    void tellsTheEmptyTextOfBcpFromItsNull() throws IOException {
+        assertThat(rewritten("1\t\0\t.5000\t2024-01-31\r\n2\t\t-.5000\t2024-01-31\r\n", COLUMNS, ExtractSettings.DEFAULT))
+                .isEqualTo(HEADER + "1,\"\",0.5000,2024-01-31\n2,\\N,-0.5000,2024-01-31\n");
+    }
+
+    @Test
+    void aFileThatQuotesEveryFieldHasTheNullsThatTheSettingNames() throws IOException {
+        assertThat(rewritten(HEADER + "\"3\",\"\",\"\",\"2024-01-31\"\n", COLUMNS, ExtractSettings.parse("empty", null)))
+                .isEqualTo(HEADER + "3,\\N,\\N,2024-01-31\n");
     }
 
     @Test
