@@ -29,7 +29,8 @@ record AlignedColumns(long underline, List<Integer> starts) {
         forEachLine(file, (number, text) -> {
             if (number > 1 && UNDERLINE.matcher(text).matches()) {
                 found.add(new AlignedColumns(
-                        number, DASHES.matcher(text).results().map(MatchResult::start).toList()));
+                        number,
+                        DASHES.matcher(text).results().map(MatchResult::start).toList()));
             }
             return found.isEmpty() && number <= mostTitleLines;
         });

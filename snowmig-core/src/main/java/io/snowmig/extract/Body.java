@@ -14,8 +14,8 @@ final class Body {
     /** In any language. Only where a row has several fields, so that none can be taken for it. */
     private static final Pattern ANY_ROW_COUNT = Pattern.compile("\\((\\d{1,18}) [\\p{L}() ]+\\) *");
 
-    private static final Pattern REMARK = Pattern.compile(
-            "Completion time: .*|[\\p{L}' \\u00a0]+: \\d{4}-\\d\\d-\\d\\dT[-+:.\\d]+"
+    private static final Pattern REMARK =
+            Pattern.compile("Completion time: .*|[\\p{L}' \\u00a0]+: \\d{4}-\\d\\d-\\d\\dT[-+:.\\d]+"
                     + "|Warning: Null value is eliminated by an aggregate or other SET operation\\.");
 
     private final Header header;

@@ -100,16 +100,19 @@ record Cells(ExtractSettings settings, char separator, Supplier<Habits> habits) 
 
     /** What is quoted is text, unless the file quotes its NULLs too. */
     private boolean isQuotedNull(String text, SqlType type, boolean allQuoted) {
-        boolean doubtful = text.equals(Habits.NULL_MARKER) || (allQuoted && type.nullable() && Habits.NULL_MARKERS.contains(text));
+        boolean doubtful =
+                text.equals(Habits.NULL_MARKER) || (allQuoted && type.nullable() && Habits.NULL_MARKERS.contains(text));
         if (!doubtful || !habits.get().quotesNull(text)) {
             return false;
         }
         if (settings.nullMarker() != null) {
             return text.equals(settings.nullMarker());
         }
-        throw new BadValue("may be NULL or text, as the file quotes NULL in columns that cannot hold text. Write NULL as"
-                + " \\N without quotes, or set " + ExtractSettings.NULL_MARKER + " to " + (text.isEmpty() ? "empty" : text)
-                + " if it is NULL.");
+        throw new BadValue(
+                "may be NULL or text, as the file quotes NULL in columns that cannot hold text. Write NULL as"
+                        + " \\N without quotes, or set " + ExtractSettings.NULL_MARKER + " to "
+                        + (text.isEmpty() ? "empty" : text)
+                        + " if it is NULL.");
     }
 
     private boolean isNullText(String text, SqlType type) {
@@ -126,7 +129,9 @@ record Cells(ExtractSettings settings, char separator, Supplier<Habits> habits) 
         if (marker != null && !(marker.isEmpty() && text.isEmpty())) {
             return text.equals(marker);
         }
-        if (habits.get().quotesText() || (text.isEmpty() && habits.get().isOfBcp())) { return true; }
+        if (habits.get().quotesText() || (text.isEmpty() && habits.get().isOfBcp())) {
+            return true;
+        }
         throw new BadValue("may be NULL or text. Set " + ExtractSettings.NULL_MARKER + " to "
                 + (text.isEmpty() ? "empty" : text) + " if it is NULL, or to \\N if it is text.");
     }
@@ -164,7 +169,9 @@ record Cells(ExtractSettings settings, char separator, Supplier<Habits> habits) 
         if (number == null) {
             throw new BadValue("is not a valid " + type + ". Write numbers as 1234.5 throughout, and NULL as \\N.");
         }
-        if (type.kind().isExact() && number.scale() < 0 && number.precision() - number.scale() > DIGITS_THAT_EXCEL_SHOWS) {
+        if (type.kind().isExact()
+                && number.scale() < 0
+                && number.precision() - number.scale() > DIGITS_THAT_EXCEL_SHOWS) {
             throw new BadValue("lacks its last digits, as a spreadsheet shortens long numbers. Take the extract again,"
                     + " and do not save it through one.");
         }

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param spaced whether a blank follows each separator
  * @param aligned where the columns lie, if blanks align them and nothing separates them
  */
-record CsvFile(Path path, char separator, boolean spaced, @Nullable AlignedColumns aligned) {
+record CsvFile(
+        Path path, char separator, boolean spaced, @Nullable AlignedColumns aligned) {
     /** The longest text that Snowflake holds, and so the longest field. */
     private static final int LONGEST_FIELD = 128 * 1024 * 1024;
 

@@ -17,7 +17,7 @@ final class ExtractRows implements RowSource {
     private final List<ModelColumn> columns;
     private final ExtractSettings settings;
     private final boolean toLand;
- private final boolean hasOtherThanText;
+    private final boolean hasOtherThanText;
     private @Nullable Habits habits;
 
     ExtractRows(Path path, List<ModelColumn> columns, ExtractSettings settings, boolean toLand) {
@@ -25,7 +25,7 @@ final class ExtractRows implements RowSource {
         this.columns = columns;
         this.settings = settings;
         this.toLand = toLand;
- this.hasOtherThanText = !columns.stream().map(ModelColumn::type).allMatch(Cells::isText);
+        this.hasOtherThanText = !columns.stream().map(ModelColumn::type).allMatch(Cells::isText);
     }
 
     @Override

@@ -87,7 +87,9 @@ final class Habits {
         } else if (NULL_MARKERS.contains(text)) {
             if (!isText || text.equals(NULL_MARKER)) {
                 markers.add(text);
-                if (field.quoted()) { quotedMarkers.add(text); }
+                if (field.quoted()) {
+                    quotedMarkers.add(text);
+                }
             }
         } else if (isText) {
             bareText = true;

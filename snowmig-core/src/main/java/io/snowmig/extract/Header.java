@@ -118,7 +118,8 @@ record Header(CsvFile file, long line, List<String> names, List<Integer> positio
         Iterator<CsvFile> readings = Stream.concat(
                         SEPARATORS.stream().map(separator -> new CsvFile(path, separator, false)),
                         // Lazily, as few files get so far.
-                        Stream.of(path).flatMap(any -> AlignedColumns.in(path, MOST_TITLE_LINES).stream())
+                        Stream.of(path)
+                                .flatMap(any -> AlignedColumns.in(path, MOST_TITLE_LINES).stream())
                                 .map(aligned -> new CsvFile(path, ' ', false, aligned)))
                 .iterator();
         while (readings.hasNext()) {
@@ -156,7 +157,9 @@ record Header(CsvFile file, long line, List<String> names, List<Integer> positio
                                 && first.text(i).matches(" *[-+.]?\\d.*"));
         // Without -W, sqlcmd pads every field, and numbers on the left. Blank names say so, as padded ones would.
         boolean padded = isRow
-                && all.stream().anyMatch(i -> columns.get(i).type().kind().isNumeric() && first.text(i).startsWith("  "));
+                && all.stream()
+                        .anyMatch(i -> columns.get(i).type().kind().isNumeric()
+                                && first.text(i).startsWith("  "));
         return isRow ? new Header(file, 0, Collections.nCopies(all.size(), padded ? " " : ""), all, 0) : null;
     }
 
@@ -181,7 +184,8 @@ record Header(CsvFile file, long line, List<String> names, List<Integer> positio
             }
         }
         boolean spaced = names.size() > 1
-                && file.separator() != '\t' && file.aligned() == null
+                && file.separator() != '\t'
+                && file.aligned() == null
                 && names.stream().skip(1).allMatch(name -> name.startsWith(" "));
         CsvFile refined = new CsvFile(file.path(), file.separator(), spaced, file.aligned());
         return new Header(refined, line.number(), names, positions, recognised);

@@ -60,7 +60,11 @@ public final class Goals {
                     outcomes.preview(source.scope().size());
                 }
                 case VERIFY_COMPILE -> phases.verifyCompile();
-                case DEPLOY_ISOLATED -> outcomes.requirePassed(phases.deployIsolated());
+                case DEPLOY_ISOLATED -> {
+                    Deployment deployment = phases.deployIsolated();
+                    source.keepRows();
+                    outcomes.requirePassed(deployment);
+                }
                 case PARITY -> outcomes.requirePassed(outcomes.parity());
                 case MIGRATE -> migrate(phases, outcomes, tools);
                 case EXTRACT -> new Extraction(run, source, request.log()).extract();

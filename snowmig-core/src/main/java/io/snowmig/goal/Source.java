@@ -7,6 +7,7 @@ import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Log;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.dump.DumpRows;
+import io.snowmig.dump.KeptRows;
 import io.snowmig.extract.Extracts;
 import io.snowmig.inventory.Estate;
 import io.snowmig.inventory.Scope;
@@ -16,7 +17,9 @@ import io.snowmig.live.ServerEstate;
 import io.snowmig.live.ServerUrl;
 import io.snowmig.parity.SourceRows;
 import io.snowmig.parity.SourceSides;
+import io.snowmig.read.Script;
 import io.snowmig.read.SourceSettings;
+import io.snowmig.read.SourceTree;
 import io.snowmig.result.Conversion;
 import io.snowmig.result.Landing;
 import io.snowmig.result.ModelColumn;
@@ -26,12 +29,14 @@ import io.snowmig.run.Setting;
 import io.snowmig.value.RowSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The estate's scripts and its live server, read when first needed and then kept for the rest of the goal. */
@@ -43,6 +48,9 @@ final class Source implements AutoCloseable {
     private final Log log;
     private final Map<String, ObjectName> names = new HashMap<>();
     private final Map<String, @Nullable Landing> landings = new HashMap<>();
+    private final Map<String, RowSource> dumped = new HashMap<>();
+    private final Instant opened = Instant.now();
+    private @Nullable Map<String, RowSource> kept;
     private @Nullable Estate estate;
     private @Nullable DumpRows dump;
     private @Nullable Server server;
@@ -109,6 +117,46 @@ final class Source implements AutoCloseable {
 
     /** The rows that the scripts insert into a landed table. */
     SourceRows rows(String table) {
+        if (kept == null) {
+            kept = estate == null ? keptRows().map(KeptRows::read).orElse(Map.of()) : Map.of();
+        }
+        SourceRows rows = kept.containsKey(table) ? new SourceRows.Found(kept.get(table)) : runScripts(table);
+        if (rows instanceof SourceRows.Found found) {
+            dumped.put(table, found.rows());
+        }
+        return rows;
+    }
+
+    /** Spares a later goal the running of the scripts. Rows are not left in the work directory if they may not be shown. */
+    void keepRows() {
+        if (dump != null
+                && (kept == null || kept.isEmpty())
+                && estate().findings().isEmpty()) {
+            keptRows().ifPresent(rows -> rows.write(estate().includedFiles(), dumped, opened));
+        }
+    }
+
+    private Optional<KeptRows> keptRows() {
+        Choices choices = new Choices(run);
+        RowChoices rows = new RowChoices(run);
+        if (rows.isRemote() || !rows.showValues()) {
+            return Optional.empty();
+        }
+        SourceSettings settings = choices.source();
+        List<Script> scripts = SourceTree.search(settings).scripts();
+        List<Path> files = Stream.of(
+                        scripts.stream().map(Script::path),
+                        Stream.ofNullable(settings.catalogExport()),
+                        // It has the columns that are landed.
+                        Stream.of(run.resultFile(Phase.CONVERT)))
+                .flatMap(Function.identity())
+                .toList();
+        String basis = List.of(settings, scripts, choices.clock(run.started())).toString();
+        return Optional.of(new KeptRows(run.workspace().scratch().resolve("dump"), files, basis))
+                .filter(KeptRows::isWorthwhile);
+    }
+
+    private SourceRows runScripts(String table) {
         if (dump == null) {
             dump = DumpRows.open(estate(), run.workspace().scratch(), new Choices(run).clock(run.started()));
             Catalog catalog = estate().catalog();

@@ -36,6 +36,7 @@ public final class Estate {
     private final EstateCatalog catalog;
     private final List<Script> rowScripts;
     private final List<Finding> findings;
+    private final Set<Path> included = new HashSet<>();
     private final Map<ObjectName, Long> rows = new HashMap<>();
 
     private Estate(
@@ -52,6 +53,7 @@ public final class Estate {
         Set<Finding> found = new LinkedHashSet<>(tree.findings());
         for (ScriptSurvey survey : surveys) {
             found.addAll(survey.outcome.findings());
+            included.addAll(survey.outcome.included());
             count(survey, found);
         }
         found.addAll(served.findings());
@@ -109,6 +111,11 @@ public final class Estate {
     /** The findings that belong to no object. */
     public List<Finding> findings() {
         return findings;
+    }
+
+    /** The files that the scripts take in with {@code :r}. */
+    public Set<Path> includedFiles() {
+        return Set.copyOf(included);
     }
 
     /** How many rows the scripts spell out for a table. */

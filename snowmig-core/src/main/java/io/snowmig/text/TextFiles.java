@@ -88,11 +88,17 @@ public final class TextFiles {
             byte[] block = new byte[8192];
             int length;
             while (prober.getState() == ProbingState.DETECTING && (length = bytes.read(block)) > 0) {
-                for (int i = 0; i < length; i++) {
+                boolean ascii = true;
+                for (int i = 0; i < length && ascii; i++) {
+                    ascii = block[i] >= 0;
+                }
+                // The prober is slow, and one blank tells it as much as a block of them.
+                int telling = ascii ? 1 : length;
+                for (int i = 0; i < telling; i++) {
                     // The prober takes some control characters, such as ESC, for signs of another encoding.
                     block[i] = block[i] >= 0 ? (byte) ' ' : block[i];
                 }
-                prober.handleData(block, 0, length);
+                prober.handleData(block, 0, telling);
             }
         }
         float needed = prober.getState() == ProbingState.NOT_ME ? CharsetProber.SHORTCUT_THRESHOLD : 0.5f;

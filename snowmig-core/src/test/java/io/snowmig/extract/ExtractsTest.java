@@ -132,13 +132,15 @@ class ExtractsTest {
 
     @Test
     void tellsTheEmptyTextOfBcpFromItsNull() throws IOException {
-        assertThat(rewritten("1\t\0\t.5000\t2024-01-31\r\n2\t\t-.5000\t2024-01-31\r\n", COLUMNS, ExtractSettings.DEFAULT))
+        assertThat(rewritten(
+                        "1\t\0\t.5000\t2024-01-31\r\n2\t\t-.5000\t2024-01-31\r\n", COLUMNS, ExtractSettings.DEFAULT))
                 .isEqualTo(HEADER + "1,\"\",0.5000,2024-01-31\n2,\\N,-0.5000,2024-01-31\n");
     }
 
     @Test
     void aFileThatQuotesEveryFieldHasTheNullsThatTheSettingNames() throws IOException {
-        assertThat(rewritten(HEADER + "\"3\",\"\",\"\",\"2024-01-31\"\n", COLUMNS, ExtractSettings.parse("empty", null)))
+        assertThat(rewritten(
+                        HEADER + "\"3\",\"\",\"\",\"2024-01-31\"\n", COLUMNS, ExtractSettings.parse("empty", null)))
                 .isEqualTo(HEADER + "3,\\N,\\N,2024-01-31\n");
     }
 
