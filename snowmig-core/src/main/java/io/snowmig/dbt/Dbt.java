@@ -141,6 +141,10 @@ public record Dbt(
     }
 
     private SnowmigException failure(String command, Events events, String cure) {
+        if (events.errors().contains("No space left on device")) {
+            return new SnowmigException(
+                    "dbt " + command + " failed: No space left on device. Free some, and run the goal again.");
+        }
         return new SnowmigException("dbt " + command + " failed in " + project.directory() + ":\n"
                 + events.errors().strip().indent(2) + cure + ", and run the goal again. dbt's log is " + logFile()
                 + ".");

@@ -49,7 +49,7 @@ final class ResidentEngine implements Engine {
         if (line.startsWith(DONE)) {
             answer.complete(line.endsWith("True"));
         } else {
-            tail.accept(line);
+            tail.accept(Events.parse(line).path("info").path("msg").asText(line));
             listener.accept(line);
         }
     }

@@ -78,7 +78,7 @@ public class FuzzTest {
                         seconds == null ? "-runs=" + TRIES : "-max_total_time=" + seconds,
                         "-timeout=120",
                         "-max_len=2000",
-                        "-len_control=0",
+                        "-keep_seed=1",
                         "-dict=" + dictionary,
                         corpus.toString())
                 .in(folder.getParent())
