@@ -2,6 +2,7 @@ package io.snowmig.convert;
 
 import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.FilteredKey;
 import io.snowmig.catalog.ObjectKind;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.compile.Load;
@@ -105,7 +106,11 @@ final class LoadOptions {
                 Stream<List<String>> keys = dedupe.key().isEmpty()
                         ? Stream.concat(
                                 near.stream().map(write -> write.matchedColumns(false)),
-                                near.stream().flatMap(write -> Shape.keysOf(survey.table(write.table())).stream()))
+                                near.stream()
+                                        .flatMap(write -> Stream.concat(
+                                                Shape.keysOf(survey.table(write.table())).stream(),
+                                                catalog.filteredKeys(write.table()).stream()
+                                                        .map(FilteredKey::columns))))
                         : Stream.of(dedupe.key());
                 return keys.filter(key -> !key.isEmpty() && key.stream().allMatch(has))
                         .findFirst()

@@ -401,18 +401,22 @@ final class LoadPass {
 
     private Optional<List<ModelColumn>> declared(ObjectName table) {
         TableCourse course = courses.get(table);
-        String surrogate = course == null ? null : GeneratedKeys.unordered(survey.table(table), course.writes);
+        Map<@Nullable String, ModelColumn.Caveat> caveats = new HashMap<>();
+        if (course != null) {
+            Definition.Table definition = survey.table(table);
+            caveats.put(GeneratedKeys.unordered(definition, course.writes), ModelColumn.Caveat.ARBITRARY_KEY);
+            if (definition.temporal() != null && setting.inputs().choices().asOf() == null) {
+                caveats.put(definition.temporal().startColumn(), ModelColumn.Caveat.CLOCK);
+            }
+        }
         return setting.inputs()
                 .columns(table)
                 .map(all -> Rewriter.map(
                         all,
-                        column -> column.source().equals(surrogate)
-                                ? new ModelColumn(
-                                        column.source(),
-                                        column.target(),
-                                        column.type(),
-                                        Set.of(ModelColumn.Caveat.ARBITRARY_KEY))
-                                : column));
+                        column -> Optional.ofNullable(caveats.get(column.source()))
+                                .map(caveat -> new ModelColumn(
+                                        column.source(), column.target(), column.type(), Set.of(caveat)))
+                                .orElse(column)));
     }
 
     private Upstream.Built known(ObjectName owner, String model, List<ModelColumn> ofModel) {

@@ -78,7 +78,7 @@ final class LoadPlanner {
         procedures.stream()
                 .filter(each -> !ignored.containsAll(survey.writes(each).keySet()))
                 .forEach(loads::add);
-        this.refusals = new LoadRefusals(inputs, loads, ignored);
+        this.refusals = new LoadRefusals(inputs, loads, ignored, lessons.needed());
     }
 
     /** @param objects all that are converted */
@@ -203,7 +203,8 @@ final class LoadPlanner {
                     && !refusals.has(callee)
                     && probed.add(callee)
                     && pass.probe(callee) == null
-                    && !lacksCallersTable(Objects.requireNonNull(pass.failed.get(callee)))) {
+                    && !lacksCallersTable(Objects.requireNonNull(pass.failed.get(callee)))
+                    && !isAtLog(Objects.requireNonNull(pass.failed.get(callee)))) {
                 failing.add(callee);
                 probed.remove(callee);
             }

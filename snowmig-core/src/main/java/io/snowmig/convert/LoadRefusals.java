@@ -11,11 +11,13 @@ import io.snowmig.load.Histories;
 import io.snowmig.load.IgnoredDuplicates;
 import io.snowmig.load.OrderFile;
 import io.snowmig.load.RunningText;
+import io.snowmig.load.SharedLogs;
 import io.snowmig.load.Survey;
 import io.snowmig.load.Write;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +32,7 @@ final class LoadRefusals {
     private final Catalog catalog;
     private final Set<ObjectName> loads;
     private final Set<ObjectName> ignored;
+    private final SharedLogs sharedLogs;
     private final Map<ObjectName, Outcome.Refused> refused = new LinkedHashMap<>();
 
     /** Those of which nothing runs, each with the reason. */
@@ -40,8 +43,10 @@ final class LoadRefusals {
     /** Those that only call others, some of which are refused. What is left of them still runs. */
     private final Map<ObjectName, Outcome.Refused> partial = new LinkedHashMap<>();
 
-    LoadRefusals(LoadInputs inputs, Set<ObjectName> loads, Set<ObjectName> ignored) {
+    /** @param neededLogs tables that were taken for logs, and reach another table */
+    LoadRefusals(LoadInputs inputs, Set<ObjectName> loads, Set<ObjectName> ignored, Set<ObjectName> neededLogs) {
         this.inputs = inputs;
+        this.sharedLogs = new SharedLogs(inputs.survey(), loads, neededLogs);
         this.survey = inputs.survey();
         this.catalog = survey.catalog();
         this.loads = loads;
@@ -155,22 +160,34 @@ final class LoadRefusals {
 
     private void followTable(ObjectName table) {
         List<Write> writes = inputs.writesTo(table);
-        Write outside = writes.stream().filter(this::isOutside).findFirst().orElse(null);
-        for (Write write : outside == null ? List.<Write>of() : writes) {
-            if (fills(write)) {
-                ObjectName other = Objects.requireNonNull(outside).procedure();
-                String message = "It fills " + name(table) + ", which " + name(other)
-                        + " writes too, and that write is not converted."
-                        + " If the schedule does not run that, mark it never in " + OrderFile.NAME + ".";
-                Span span = write.statement().span();
-                refused.put(
-                        write.procedure(),
-                        of(other)
-                                .map(cause -> because(span, message, cause))
-                                .orElseGet(() -> new Outcome.Refused(
-                                        write.procedure(), Finding.at(span, Code.DEPENDENCY_REFUSED, message))));
-            }
+        Set<ObjectName> outside = writes.stream()
+                .filter(this::isOutside)
+                .map(Write::procedure)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<Write> filling = writes.stream().filter(this::fills).toList();
+        if (outside.isEmpty() || filling.isEmpty()) {
+            return;
         }
+        ObjectName other = outside.iterator().next();
+        if (sharedLogs.has(table, filling)) {
+            sharedLogs
+                    .exposed(table, outside, load -> !has(load))
+                    .forEach(load -> refuseBeside(load, span(load), "It reads ", table, other));
+        } else {
+            filling.forEach(
+                    write -> refuseBeside(write.procedure(), write.statement().span(), "It fills ", table, other));
+        }
+    }
+
+    private void refuseBeside(ObjectName load, Span span, String use, ObjectName table, ObjectName other) {
+        String message = use + name(table) + ", which " + name(other) + " writes too, and that write is not converted."
+                + " If the schedule does not run that, mark it never in " + OrderFile.NAME + ".";
+        refused.putIfAbsent(
+                load,
+                of(other)
+                        .map(cause -> because(span, message, cause))
+                        .orElseGet(
+                                () -> new Outcome.Refused(load, Finding.at(span, Code.DEPENDENCY_REFUSED, message))));
     }
 
     private void refuseUnreached(List<ObjectName> order) {

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
  * @param values for each column that every access fixes, the constants that it is fixed at
  */
 record Partition(Map<String, Set<Object>> values) {
+    private static final String ADDED_BY = "$ADDED BY";
+
     static final Partition ALL_ROWS = new Partition(Map.of());
     static final Partition NO_ROWS = of("", Set.of());
 
@@ -26,7 +28,12 @@ record Partition(Map<String, Set<Object>> values) {
 
     /** The rows that the load adds in this run, as if a column named it. */
     static Partition addedBy(ObjectName load) {
-        return of("$added by", Set.of(load));
+        return of(ADDED_BY, Set.of(load));
+    }
+
+    /** Whether it holds no row that was there before the run, or that another load adds. */
+    boolean isOnlyAdded() {
+        return values.containsKey(ADDED_BY);
     }
 
     /** Holds the rows that are in any; all rows if nothing is known. */

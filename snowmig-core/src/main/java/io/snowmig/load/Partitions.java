@@ -58,6 +58,18 @@ final class Partitions {
         return Partition.union(accesses.stream());
     }
 
+    /** Holds all that the load's own statements write, without those of its callees. */
+    Partition written() {
+        List<Partition> accesses = new ArrayList<>();
+        for (Write write : writes) {
+            if (write.procedure().equals(load)) {
+                accesses.add(added(write));
+                routines.all().stream().limit(1).forEach(user -> read(write.statement(), user, accesses));
+            }
+        }
+        return Partition.union(accesses.stream());
+    }
+
     /** The rows that the writes add; all rows if one of them is none of the four that pick their rows. */
     private Partition added() {
         return writes.stream().map(this::added).reduce(Partition.NO_ROWS, Partition::or);

@@ -52,9 +52,11 @@ record Roles(Survey survey, ObjectName table) {
     boolean mayMakeRoom(ObjectName changer, ObjectName filler) {
         Set<ObjectName> shared = survey.reads(changer);
         shared.remove(table);
-        shared.retainAll(writes(filler).stream()
+        Set<ObjectName> sources = writes(filler).stream()
                 .flatMap(write -> survey.copiedBy(write).stream())
-                .collect(Collectors.toSet()));
+                .collect(Collectors.toSet());
+        // Behind a CTE or a temporary table, any table that it reads may be the source.
+        shared.retainAll(sources.isEmpty() ? survey.reads(filler) : sources);
         return !shared.isEmpty()
                 || writes(changer).stream().anyMatch(write -> write.is(Write.Kind.DELETE) && !isPurge(write));
     }
@@ -83,7 +85,8 @@ record Roles(Survey survey, ObjectName table) {
 
     /** Whether it fills the table from others, which a reset does not. */
     boolean copies(ObjectName load) {
-        return writes(load).stream().anyMatch(write -> !survey.copiedBy(write).isEmpty());
+        return writes(load).stream()
+                .anyMatch(write -> write.is(Write.Kind.INSERT) && new SingleRows(survey).isSetBased(write));
     }
 
     /** Whether it fills another table with the help of this one's rows. */
@@ -93,23 +96,21 @@ record Roles(Survey survey, ObjectName table) {
                 .anyMatch(write -> !write.table().equals(table)
                         && write.is(Write.Kind.INSERT)
                         && write.isToTarget()
-                        && !survey.copiedBy(write).isEmpty()
+                        && new SingleRows(survey).isSetBased(write)
                         && survey.reads(write.statement(), write.procedure()).contains(table)
                         && !LogFinder.isCalledALog(write.table()));
     }
 
     /** Whether the writer may be recording how far the reader has got: by moving a watermark, or by flagging all rows as done. */
     boolean mayMarkProgress(ObjectName writer, ObjectName reader) {
-        boolean isCopied = survey.writes(reader).values().stream()
-                .flatMap(List::stream)
-                .anyMatch(write -> survey.copiedBy(write).contains(table));
+
         return !copies(writer)
                 && writes(writer).stream()
                         .anyMatch(write -> write.statement() instanceof Dml.Update update
                                 && !(update.from() instanceof Relation.Join)
                                 && Exprs.conjuncts(update.where()).stream()
                                         .noneMatch(test -> Trees.any(test, part -> Trees.subquery(part) != null))
-                                && (isCopied ? flagsAll(update, reader) : movesMark(update, reader)));
+                                && (flagsAll(update, reader) || movesMark(update, reader)));
     }
 
     private boolean flagsAll(Dml.Update update, ObjectName reader) {
@@ -129,7 +130,13 @@ record Roles(Survey survey, ObjectName table) {
                                 && Trees.any(part, operand -> isAmong(operand, flags)));
     }
 
+    /** A stamp on the rows that the reader copies is none. */
     private boolean movesMark(Dml.Update update, ObjectName reader) {
+        if (survey.writes(reader).values().stream()
+                .flatMap(List::stream)
+                .anyMatch(write -> survey.copiedBy(write).contains(table))) {
+            return false;
+        }
         Set<String> marks = Names.caseless();
         update.assignments().stream()
                 .filter(each -> each.value().constant() == null && !hasColumn(each.value()))

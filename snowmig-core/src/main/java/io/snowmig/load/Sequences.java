@@ -5,8 +5,6 @@ import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectKind;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.lower.table.Tables;
-import io.snowmig.lower.write.Targets;
-import io.snowmig.read.DottedName;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
@@ -21,7 +19,6 @@ import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
 import io.snowmig.tree.TableElement;
 import io.snowmig.tree.Trees;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,8 +27,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,9 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** Makes an IDENTITY of each sequence that numbers one column alone, and writes what differs between the two out. */
 public final class Sequences {
     private record Numbered(ObjectName table, String column) {}
-
-    private static final Pattern RESEED = Pattern.compile("(?is)DBCC\\s+CHECKIDENT\\s*\\(\\s*N?'?(" + DottedName.REGEX
-            + ")'?\\s*,\\s*RESEED\\s*,\\s*(-?\\d+)\\s*\\).*");
 
     private final Catalog catalog;
     private final Map<ObjectName, Set<Numbered>> users = new HashMap<>();
@@ -166,9 +158,7 @@ public final class Sequences {
                     Rewriter.map(table.columns(), column -> column.name().equals(key.name()) ? key : column));
         }
         return Bodies.rewrite(
-                definition,
-                statements ->
-                        reseeded(Rewriter.map(statements, each -> adapt(each, definition.name())), definition.name()));
+                definition, statements -> Rewriter.map(statements, each -> adapt(each, definition.name())));
     }
 
     private Statement adapt(Statement statement, ObjectName user) {
@@ -225,42 +215,6 @@ public final class Sequences {
                                         && select.items().stream()
                                                 .anyMatch(selected ->
                                                         name.parts().get(0).equalsIgnoreCase(selected.alias()))));
-    }
-
-    /** Emptying a table and then setting its IDENTITY back to the start is what TRUNCATE does. */
-    private List<Statement> reseeded(List<Statement> statements, ObjectName user) {
-        List<Statement> changed = new ArrayList<>();
-        for (Statement statement : statements) {
-            Matcher reseed = RESEED.matcher(
-                    statement instanceof Statement.Other ? statement.span().text() : "");
-            List<String> name = reseed.matches() ? DottedName.parse(reseed.group(1)) : List.of();
-            boolean restarts = !name.isEmpty()
-                    && catalog.resolve(name, user).orElse(null) instanceof Definition.Table table
-                    && restarts(table, new BigDecimal(reseed.group(2)), changed, user);
-            changed.add(restarts ? new Dml.Truncate(name, statement.span()) : statement);
-        }
-        return changed;
-    }
-
-    /** After TRUNCATE the next row gets the very number that RESEED gives, and after DELETE the one that follows it. */
-    private boolean restarts(Definition.Table table, BigDecimal number, List<Statement> earlier, ObjectName user) {
-        TableElement.Identity identity = table.columns().stream()
-                .flatMap(column -> Stream.ofNullable(column.identity()))
-                .findFirst()
-                .orElse(null);
-        for (int i = earlier.size() - 1; i >= 0 && identity != null; i--) {
-            Statement last = earlier.get(i);
-            if (!Statements.children(last).isEmpty() || last instanceof Statement.Execute) {
-                return false;
-            }
-            if (Targets.of(last).stream()
-                    .flatMap(name -> catalog.resolve(name, user).stream())
-                    .anyMatch(written -> written.name().equals(table.name()))) {
-                BigDecimal next = last instanceof Dml.Delete ? number.add(identity.increment()) : number;
-                return Write.kindsOf(last).equals(Set.of(Write.Kind.CLEAR)) && next.compareTo(identity.seed()) == 0;
-            }
-        }
-        return false;
     }
 
     private @Nullable Definition target(Relation relation, ObjectName user) {

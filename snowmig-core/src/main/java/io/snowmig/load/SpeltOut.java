@@ -14,6 +14,7 @@ public final class SpeltOut {
         Catalog catalog = Swaps.withInterimTables(source);
         Swaps swaps = new Swaps(catalog);
         Histories histories = new Histories(catalog);
+        UndefinedTables undefined = new UndefinedTables(catalog);
         Cascades cascades = new Cascades(catalog);
         IgnoredDuplicates duplicates = new IgnoredDuplicates(catalog);
         return AdaptedCatalog.withNewDependencies(catalog, definition -> {
@@ -25,6 +26,7 @@ public final class SpeltOut {
             return Bodies.rewrite(
                     definition,
                     statements -> swaps.written(statements, user).stream()
+                            .flatMap(statement -> undefined.written(statement, user))
                             .map(own::written)
                             .flatMap(statement -> cascades.written(statement, user).stream())
                             .map(statement -> duplicates.written(histories.written(statement, user), user))

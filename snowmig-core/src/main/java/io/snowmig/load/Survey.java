@@ -79,6 +79,10 @@ public final class Survey {
         return own(procedure).writes();
     }
 
+    Set<ObjectName> ownReads(ObjectName procedure) {
+        return own(procedure).reads();
+    }
+
     public List<Call> calls(ObjectName procedure) {
         return own(procedure).calls();
     }

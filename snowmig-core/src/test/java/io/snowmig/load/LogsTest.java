@@ -45,6 +45,38 @@ class LogsTest {
         assertThat(work.isLanded("Steps")).isEqualTo(isLog || work.refused().containsKey("note"));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        true  | WHERE Name = 'near'
+        false | WHERE Name = 'far'
+        false | WHERE Total > 0
+        """)
+    void aLogOfWatermarksServesTheLoadsThatSeeNoRowOfARefusedOne(boolean converts, String filter) {
+        work.convert(STEPS + """
+            CREATE PROCEDURE far AS INSERT B SELECT * FROM far.db.dbo.B INSERT Steps VALUES ('far', @@ROWCOUNT, GETDATE());;
+            CREATE PROCEDURE near AS INSERT A SELECT * FROM Src WHERE At > (SELECT MAX(At) FROM Steps %s) EXEC note 'near';;
+            CREATE PROCEDURE nightly AS EXEC far EXEC near
+            """.formatted(filter));
+
+        assertThat(work.refused().containsKey("near")).isEqualTo(!converts);
+        assertThat(work.isLanded("A")).isEqualTo(!converts);
+        assertThat(work.codes("Steps")).contains(Code.STILL_LOADED);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        true  | INSERT util.dbo.Calls (Who, At) VALUES (SUSER_SNAME(), GETDATE()) INSERT A SELECT * FROM Src
+        true  | DROP TABLE IF EXISTS Gone, B INSERT A SELECT * FROM Src
+        false | INSERT util.dbo.Calls SELECT V, GETDATE() FROM Src INSERT A SELECT * FROM Src
+        false | INSERT util.dbo.Calls VALUES (GETDATE()) INSERT A SELECT ID, SCOPE_IDENTITY(), At FROM Src
+        false | INSERT util.dbo.Calls VALUES (GETDATE()) INSERT A SELECT ID, V, (SELECT MAX(At) FROM util.dbo.Calls) FROM Src
+        """)
+    void aLogNeedsNoDefinition(boolean converts, String body) {
+        work.convert("CREATE PROCEDURE p AS " + body);
+
+        assertThat(work.refused().isEmpty()).isEqualTo(converts);
+    }
+
     @Test
     void aShownLogThatCannotBeAModelBlocksCutOverAndNoLoad() {
         String script = STEPS + """

@@ -148,3 +148,21 @@ DBCC CHECKIDENT ('Live', NORESEED)
 GO
 --> Line: 1,1 | 3,3 | 4,4 | 9,2
 --> Remark: 2,\N | 3,3 | 4,4 | 9,9
+
+-- A reseed that keeps the unknown member, and one after which the table has no past
+CREATE TABLE Members (K int IDENTITY PRIMARY KEY, V int)
+CREATE TABLE Renumbered (K int IDENTITY PRIMARY KEY, V int)
+SET IDENTITY_INSERT Members ON
+INSERT Members (K, V) VALUES (-1, 0)
+SET IDENTITY_INSERT Members OFF
+GO
+CREATE PROCEDURE LoadMembers AS
+DELETE Members WHERE K > 0
+DBCC CHECKIDENT ('Members', RESEED, 0)
+INSERT Members SELECT V FROM Src ORDER BY V
+DELETE Renumbered
+DBCC CHECKIDENT ('Renumbered', RESEED, 0) WITH NO_INFOMSGS
+INSERT Renumbered SELECT MAX(V) FROM Src
+GO
+--> Members: -1,0 | 1,1 | 2,4 | 3,9
+--> Renumbered: 1,9
