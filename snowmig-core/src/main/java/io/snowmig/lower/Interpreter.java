@@ -10,6 +10,7 @@ import io.snowmig.function.Failures;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.value.Constants;
 import io.snowmig.lower.value.EmptyRows;
+import io.snowmig.lower.value.Increments;
 import io.snowmig.lower.value.Keeper;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Terms;
@@ -271,7 +272,7 @@ final class Interpreter {
             reached = either != null ? either : compact(Logic.either(other.reached(), reached), span);
             theirs.forEach((name, value) -> {
                 if (!value.form().equals(variables.get(name).form())) {
-                    assign(name, Logic.chosen(isOther, value, variables.get(name)), span);
+                    assign(name, Increments.chosen(isOther, value, variables.get(name)), span);
                 }
             });
         }
