@@ -6,9 +6,11 @@ import io.snowmig.read.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -21,11 +23,18 @@ final class DatabaseFolders {
     private static final int LEVELS_TRIED = 3;
 
     private final List<Declarations> scripts;
+    private final Set<String> named;
+    private final Set<Script> unplaced = new HashSet<>();
     private final Map<ObjectName, List<Script>> definers = new HashMap<>();
 
-    private DatabaseFolders(List<Declarations> scripts) {
+    private DatabaseFolders(List<Declarations> scripts, Set<String> named) {
         this.scripts = scripts;
+        this.named = named;
         for (Declarations script : scripts) {
+            if (script.script().project() == null
+                    && script.steps().stream().allMatch(step -> step.session().database() == null)) {
+                unplaced.add(script.script());
+            }
             for (Step step : script.steps()) {
                 List<String> name = Declarations.definedName(step.statement());
                 if (!DottedName.isTransient(name)) {
@@ -36,23 +45,33 @@ final class DatabaseFolders {
         }
     }
 
-    /** The database of each script that lies in such a folder, by the script's name. Empty for any other layout. */
-    static Map<String, String> of(List<Declarations> scripts) {
-        boolean qualifies = scripts.stream().flatMap(DatabaseFolders::names).anyMatch(name -> name.size() == 3);
-        return qualifies ? new DatabaseFolders(scripts).find() : Map.of();
+    /**
+     * The database of each script that lies in such a folder, by the script's name. Empty for any other layout.
+     *
+     * @param named the databases that scripts or projects name
+     */
+    static Map<String, String> of(List<Declarations> scripts, Set<String> named) {
+        return strangers(scripts, named).findAny().isEmpty() ? Map.of() : new DatabaseFolders(scripts, named).find();
+    }
+
+    /** The three-part names of databases that nothing else names. */
+    private static Stream<List<String>> strangers(List<Declarations> scripts, Set<String> named) {
+        return scripts.stream()
+                .flatMap(DatabaseFolders::names)
+                .filter(name -> name.size() == 3 && !named.contains(name.get(0)));
     }
 
     private Map<String, String> find() {
-        Map<String, Integer> signs = new TreeMap<>();
-        scripts.stream()
-                .flatMap(DatabaseFolders::names)
-                .filter(name -> name.size() == 3)
+        Map<String, List<String>> signs = new TreeMap<>();
+        strangers(scripts, named)
                 .forEach(name -> definersOf(name).stream()
+                        .filter(unplaced::contains)
                         .flatMap(script -> parentsOf(name.get(0), script).stream())
                         .distinct()
-                        .forEach(parent -> signs.merge(parent, 1, Integer::sum)));
+                        .forEach(parent -> signs.computeIfAbsent(parent, key -> new ArrayList<>())
+                                .add(name.get(0))));
         return signs.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .sorted(Comparator.comparing(level -> -level.getValue().size()))
                 .limit(LEVELS_TRIED)
                 .map(level -> divided(level.getKey(), level.getValue()))
                 .filter(databases -> !databases.isEmpty())
@@ -61,12 +80,15 @@ final class DatabaseFolders {
     }
 
     /** Folders for schemas or for kinds of object give themselves away: short names lead from one to another. */
-    private Map<String, String> divided(String parent, int signs) {
+    private Map<String, String> divided(String parent, List<String> signs) {
+        Set<String> signed = Names.caseless();
+        signed.addAll(signs);
         Map<String, String> databases = new HashMap<>();
-        for (Declarations script : scripts) {
-            String path = script.script().name();
+        for (Script script : unplaced) {
+            String path = script.name();
             int end = path.startsWith(parent) ? path.indexOf('/', parent.length()) : -1;
-            if (end >= 0) {
+            // Beside databases that are named, a folder without a sign of its own may belong to one of them.
+            if (end >= 0 && (named.isEmpty() || signed.contains(path.substring(parent.length(), end)))) {
                 databases.put(path, path.substring(parent.length(), end));
             }
         }
@@ -81,7 +103,7 @@ final class DatabaseFolders {
                         .distinct()
                         .count()
                 > 1;
-        return several && crossings < signs ? databases : Map.of();
+        return (several || !named.isEmpty()) && crossings < signs.size() ? databases : Map.of();
     }
 
     private boolean leaves(Script user, List<String> name, Map<String, String> databases) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The estate's databases: which one a file without USE belongs to, and their collations. */
@@ -34,16 +35,29 @@ final class Databases {
     private final Map<String, String> byFolder;
     private final List<String> homes;
 
+    /** The only database that scripts name, if there is one. */
+    private final @Nullable String sole;
+
     /** {@code exported} names the database if no script does. */
     Databases(List<Declarations> scripts, @Nullable String collation, String exported, List<Finding> findings) {
         this.fallback =
                 collation == null ? Collation.SERVER_DEFAULT : new Collation(collation, Collation.Label.DEFAULT);
         this.findings = findings;
         scripts.forEach(this::survey);
-        boolean unnamed = defined.isEmpty() && projects.isEmpty() && created.isEmpty();
-        this.byFolder = unnamed ? DatabaseFolders.of(scripts) : Map.of();
+        Set<String> named = Names.caseless();
+        Stream.of(defined.keySet(), projects, created)
+                .flatMap(Set::stream)
+                .filter(name -> !Names.isSystemDatabase(name))
+                .forEach(named::add);
+        this.byFolder = DatabaseFolders.of(scripts, named);
+        List<String> stated = homes(exported);
         scripts.forEach(this::surveyFolder);
-        this.homes = homes(exported);
+        this.homes = Stream.concat(
+                        byFolder.isEmpty() || !named.isEmpty() ? stated.stream() : Stream.empty(),
+                        byFolder.values().stream().filter(defined::containsKey).sorted())
+                .distinct()
+                .toList();
+        this.sole = stated.size() == 1 && homes.contains(stated.get(0)) ? stated.get(0) : null;
         for (Declarations script : scripts) {
             String database = spelling(place(script));
             byScript.put(script.script().name(), database);
@@ -117,7 +131,8 @@ final class Databases {
                 findings.add(Finding.at(
                         step.statement().span(),
                         Code.UNKNOWN_DATABASE,
-                        "No script names its database, so the folder " + database + " is taken for one."));
+                        "The scripts in the folder " + database
+                                + " name no database, so they are read as one of that name."));
             }
             defined.computeIfAbsent(database, key -> new HashSet<>()).add(Names.qualify(name, database));
         }
@@ -143,15 +158,14 @@ final class Databases {
 
     private String place(Declarations script) {
         SqlProject project = script.script().project();
-        if (homes.size() == 1) {
-            return homes.get(0);
+        String known = byFolder.getOrDefault(script.script().name(), sole);
+        if (known != null) {
+            return known;
         }
         if (project != null) {
             return project.database();
         }
-        if (byFolder.containsKey(script.script().name())) {
-            return byFolder.get(script.script().name());
-        }
+
         List<String> folders =
                 List.of(script.script().name().replaceFirst("\\.\\w+$", "").split("/"));
         List<String> likely = homes.stream()

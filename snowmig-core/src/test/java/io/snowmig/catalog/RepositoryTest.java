@@ -157,6 +157,21 @@ class RepositoryTest {
     }
 
     @Test
+    void aFolderIsADatabaseBesideOneThatIsNamed() {
+        Estate estate = Sources.read(
+                source,
+                "Audit/log.sql",
+                "CREATE TABLE t (n int)",
+                "database.sql",
+                "CREATE DATABASE Shop",
+                "tables/u.sql",
+                "CREATE TABLE u (n int)",
+                "views/v.sql",
+                "CREATE VIEW v AS SELECT n FROM Audit.dbo.t UNION SELECT n FROM u");
+        assertThat(dependencies(estate, "Shop.dbo.v")).containsExactly("Audit.dbo.t", "Shop.dbo.u");
+    }
+
+    @Test
     void foldersBetweenWhichShortNamesLeadAreNotDatabases() {
         Estate estate = Sources.read(
                 source,

@@ -91,16 +91,20 @@ public final class Increments {
         if (inner == null) {
             return null;
         }
-        SqlType type = value.type().withNullable(value.type().nullable() || inner.type().nullable());
+        SqlType type = value.type()
+                .withNullable(value.type().nullable() || inner.type().nullable());
         if (value.form() instanceof Form.Conversion conversion) {
-            return new Expr(new Form.Conversion(inner, null, conversion.lenient(), conversion.stated()), type, value.span());
+            return new Expr(
+                    new Form.Conversion(inner, null, conversion.lenient(), conversion.stated()), type, value.span());
         }
         Form.Binary sum = (Form.Binary) value.form();
         Expr amount = prepends(sum) ? sum.left() : sum.right();
-        if (amount.kind().isPadded() || !(amount.kind().isText() || amount.kind().isExact())) {
+        if (amount.kind().isPadded()
+                || !(amount.kind().isText() || amount.kind().isExact())) {
             return null;
         }
-        Expr none = Exprs.literal(amount.kind().isText() ? "" : BigDecimal.ZERO, amount.type().withNullable(false));
+        Expr none = Exprs.literal(
+                amount.kind().isText() ? "" : BigDecimal.ZERO, amount.type().withNullable(false));
         Expr guarded = guard.apply(amount, none);
         return new Expr(
                 prepends(sum)
