@@ -23,15 +23,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the dynamic SQL of a procedure that only looks after indexes, statistics or constraints, whichever names it is given. */
+/** Finds the dynamic SQL of a procedure that only looks after indexes, partitions, statistics or constraints, whichever names it is given. */
 public final class DynamicUpkeep {
-    static final String VERB = "Dynamic SQL that only looks after indexes, statistics or constraints";
+    static final String VERB = "Dynamic SQL that only looks after indexes, partitions, statistics or constraints";
 
     /** Stands in a text for a value that is not known. */
     private static final String NAME = "\0";
 
     private static final Pattern COMMAND = Pattern.compile(
-            "(?is)\\b(ALTER\\s+INDEX|UPDATE\\s+STATISTICS|DROP\\s+(INDEX|STATISTICS)|DBCC\\s+(DBREINDEX|INDEXDEFRAG|UPDATEUSAGE)"
+            "(?is)\\b(ALTER\\s+INDEX|ALTER\\s+PARTITION\\s+(SCHEME|FUNCTION)|UPDATE\\s+STATISTICS|DROP\\s+(INDEX|STATISTICS)|DBCC\\s+(DBREINDEX|INDEXDEFRAG|UPDATEUSAGE)"
                     + "|CREATE\\s+((UNIQUE|CLUSTERED|NONCLUSTERED|COLUMNSTORE)\\s+)*(INDEX|STATISTICS)"
                     + "|ALTER\\s+TABLE\\s+\\S+\\s+(REBUILD|(WITH\\s+(NO)?CHECK\\s+)?(NO)?CHECK\\s+CONSTRAINT))\\b");
     private static final Pattern ANOTHER = Pattern.compile(

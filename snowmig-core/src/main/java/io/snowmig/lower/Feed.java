@@ -10,11 +10,14 @@ import io.snowmig.lower.value.Formulas;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.lower.write.Repetition;
+import io.snowmig.naming.UniqueNames;
+import io.snowmig.result.ModelColumn;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Rewriter;
+import io.snowmig.tree.Statement;
 import io.snowmig.tree.Trees;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -43,10 +46,14 @@ final class Feed {
     /** The variables that a pass has changed by the time it fetches. */
     private final Set<String> changed = new HashSet<>();
 
-    private Feed(Interpreter routine, Cursors.Opened source, PassRows rows) {
+    /** Whether each row also has the columns of the next, after its own, and last the status of their FETCH. */
+    private final boolean looksAhead;
+
+    private Feed(Interpreter routine, Cursors.Opened source, PassRows rows, boolean looksAhead) {
         this.routine = routine;
         this.source = source;
-        this.rows = rows;
+        this.looksAhead = looksAhead;
+        this.rows = looksAhead ? withNextRow(rows) : rows;
     }
 
     /** Null unless the loop tests the status of the FETCH before it, and fetches from the same cursor. */
@@ -71,7 +78,8 @@ final class Feed {
                                             Map.of(
                                                     Repetition.NUMBER,
                                                     Terms.plus(number, Exprs.integer(1L - first.longValue()))),
-                                            Exprs.compare(number, Operator.GREATER_OR_EQUAL, fetched.position())));
+                                            Exprs.compare(number, Operator.GREATER_OR_EQUAL, fetched.position())),
+                    readsAfterFetch(loop));
             List<Form> values = Rewriter.map(fetched.values(), Expr::form);
             for (String variable : assigned) {
                 int place = values.indexOf(routine.variables.get(variable).form());
@@ -193,7 +201,50 @@ final class Feed {
         return held.values().stream().anyMatch(this::isStatus) && Logic.isNever(conditionAt(-1, loop));
     }
 
+    private static boolean readsAfterFetch(Loop loop) {
+        Set<String> fetched = new HashSet<>();
+        for (Statement statement : loop.body()) {
+            if (fetched.stream().anyMatch(variable -> Footprint.reads(statement, variable))) {
+                return true;
+            }
+            if (statement instanceof Statement.Fetch fetch
+                    && !Loop.contains(
+                            loop.whole(),
+                            part -> part instanceof Statement.DeclareCursor
+                                    || (part instanceof Statement.Fetch other
+                                            && !other.cursor().equalsIgnoreCase(fetch.cursor())))) {
+                fetched.addAll(fetch.into());
+                fetched.add(Implicit.FETCH_STATUS);
+            }
+        }
+        return false;
+    }
+
+    private PassRows withNextRow(PassRows own) {
+        Formulas formulas = new Formulas(routine.binder, routine.frame());
+        List<ModelColumn> columns = own.rows().columns();
+        UniqueNames names = new UniqueNames();
+        columns.forEach(column -> names.claim(column.target()));
+        Map<String, Expr> next = new LinkedHashMap<>();
+        for (int i = 1; i < columns.size(); i++) {
+            // A FETCH that finds no row leaves its variables as they are.
+            next.put(
+                    names.claim("next_" + columns.get(i).target()),
+                    formulas.value(
+                            "CASE WHEN @2 = COUNT(*) OVER () THEN @1 ELSE LEAD(@1) OVER (ORDER BY @2) END",
+                            own.column(i),
+                            own.number()));
+        }
+        next.put(
+                names.claim("next_status"),
+                formulas.value("CASE WHEN @1 = COUNT(*) OVER () THEN -1 ELSE 0 END", own.number()));
+        return own.with("ahead", next, Exprs.TRUE);
+    }
+
     private Expr next(String variable, int place) {
+        if (looksAhead && !changed.contains(variable)) {
+            return asHeld(variable, rows.column(upcoming.size() + place));
+        }
         return Failures.refused(upcoming.get(place), routine.variables.type(variable, Span.NONE));
     }
 

@@ -359,7 +359,7 @@ final class Interpreter {
 
     /** In a loop, an earlier pass may have filled a table that looks empty. */
     private Expr overKnownRows(Expr value) {
-        return run.loops.isEmpty() && Trees.isSmallerThan(value, Keeper.LARGEST)
+        return run.openLoops == 0 && Trees.isSmallerThan(value, Keeper.LARGEST)
                 ? new EmptyRows(binder.context()).expr(value)
                 : value;
     }

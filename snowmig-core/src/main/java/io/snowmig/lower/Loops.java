@@ -27,6 +27,15 @@ record Loops(Interpreter routine) {
     private static final int MOST_UNROLLED = 100;
 
     void run(Statement.While syntax) {
+        routine.run.openLoops++;
+        try {
+            convert(syntax);
+        } finally {
+            routine.run.openLoops--;
+        }
+    }
+
+    private void convert(Statement.While syntax) {
         Checkpoint entry = new Checkpoint(routine);
         Set<Table> others = Set.copyOf(routine.tables.all());
 

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A procedure's result sets. Those that different branches return at the same position are one model. */
 final class Results {
@@ -52,7 +53,7 @@ final class Results {
 
     static void select(Interpreter routine, Dml.SelectRows statement) {
         Site site = routine.site();
-        BoundQuery bound = statement.query().forClause() == null
+        BoundQuery bound = statement.query().forClause() == null || site.rowLimit() != null
                 ? routine.binder.query(statement.query(), site.frame())
                 : document(routine, statement.query());
         Query query = Writes.limited(site.wary(bound.query()), site.rowLimit(), routine.binder.context());
@@ -85,7 +86,10 @@ final class Results {
     }
 
     void add(Returned result) {
-        if (!(result.position().constant() instanceof BigDecimal position)) {
+        Integer position = result.position().constant() instanceof BigDecimal known
+                ? Integer.valueOf(known.intValue())
+                : positionOf(result);
+        if (position == null) {
             throw keeper.undecided(
                     result.position(),
                     new Refusal(
@@ -93,7 +97,7 @@ final class Results {
                             Code.UNSUPPORTED_STATEMENT,
                             "An earlier IF decides which of the procedure's result sets this is."));
         }
-        List<Returned> alternatives = byPosition.computeIfAbsent(position.intValue(), key -> new ArrayList<>());
+        List<Returned> alternatives = byPosition.computeIfAbsent(position, key -> new ArrayList<>());
         if (!alternatives.isEmpty()
                 && !isAlike(alternatives.get(0).rows().columns(), result.rows().columns())) {
             Expr either = Exprs.and(alternatives.get(0).reached(), result.reached());
@@ -105,6 +109,17 @@ final class Results {
                             "The branches of an IF return different columns, and a model has one set of them."));
         }
         alternatives.add(result);
+    }
+
+    /** After {@code IF @n = 0 SELECT ...}, the result set of {@code IF @n > 0} is the first too. Null if the data decides. */
+    private @Nullable Integer positionOf(Returned result) {
+        List<Returned> earlier = byPosition.values().stream()
+                .flatMap(List::stream)
+                .filter(other -> !Logic.exclude(other.reached(), result.reached()))
+                .toList();
+        return earlier.stream().allMatch(other -> Logic.isTrue(Logic.given(other.reached(), result.reached())))
+                ? earlier.size()
+                : null;
     }
 
     List<BoundQuery> models(Frame frame) {

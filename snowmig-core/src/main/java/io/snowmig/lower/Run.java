@@ -39,6 +39,9 @@ final class Run {
     /** Statements that have been walked, which bounds the unrolling of loops and the nesting of calls. */
     int steps;
 
+    /** How many WHILE loops are being walked, in whichever way. */
+    int openLoops;
+
     /** Whether the run is that of a function, which a TRY block calls. */
     boolean isInTry;
 

@@ -92,6 +92,33 @@ public final class Logic {
         return choice.with(new Form.Case(null, List.copyOf(whens), rest.otherwise()));
     }
 
+    /** Whether the two conditions are known never to hold together. */
+    public static boolean exclude(Expr first, Expr second) {
+        return Exprs.conjuncts(first).stream()
+                .anyMatch(one -> Exprs.conjuncts(second).stream()
+                        .anyMatch(other -> rulesOut(one, other) || rulesOut(other, one)));
+    }
+
+    private static boolean rulesOut(Expr holding, Expr other) {
+        if (otherwise(holding).equals(other)) {
+            return true;
+        }
+        if (!(holding.form() instanceof Form.Binary known)
+                || !(other.form() instanceof Form.Binary test)
+                || !known.left().equals(test.left())
+                || !test.operator().isComparison()) {
+            return false;
+        }
+        if (known.operator() == Operator.EQUAL && known.right().constant() != null) {
+            return isNever(Constants.fold(other.with(new Form.Binary(
+                    test.operator(), known.right().typed(known.left().type()), test.right()))));
+        }
+        return known.right().equals(test.right())
+                && ((known.operator() == Operator.LESS && test.operator() == Operator.GREATER_OR_EQUAL)
+                        || (known.operator() == Operator.GREATER
+                                && (test.operator() == Operator.LESS_OR_EQUAL || test.operator() == Operator.LESS)));
+    }
+
     private static boolean canBeUnknown(Expr condition) {
         Form form = condition.form();
         if (form instanceof Form.Logical || form instanceof Form.Unary) {

@@ -105,8 +105,12 @@ public final class Spread {
 
     static void refuseOutput(boolean hasOutput, Span span) {
         if (hasOutput) {
-            throw new Refusal(span, Code.UNSUPPORTED_STATEMENT, "An OUTPUT clause does not convert in a loop.");
+            throw repeatedOutput(span);
         }
+    }
+
+    static Refusal repeatedOutput(Span span) {
+        return new Refusal(span, Code.UNSUPPORTED_STATEMENT, "An OUTPUT clause does not convert in a loop.");
     }
 
     void record(Repetition.Write write, Context context) {

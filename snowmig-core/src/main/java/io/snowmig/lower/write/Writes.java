@@ -18,6 +18,7 @@ import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Select;
+import io.snowmig.tree.Statements;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public record Writes(Site site) {
     static final Rule ROW_COUNT = Rule.trap("set-rowcount", "SET ROWCOUNT cuts every later result, as TOP would.");
 
-    public Effect run(Dml statement) {
+    public Effect run(Dml written) {
+        Dml statement = withoutRepeatedOutput(written);
         if (statement instanceof Dml.Insert insert) {
             return new Inserts(site, insert.span()).insert(insert, scope(insert), null);
         }
@@ -68,8 +70,9 @@ public record Writes(Site site) {
     }
 
     private Effect composed(Dml.InsertFromOutput composed) {
-        BoundQuery output =
-                run(withCtes(composed.write(), composed.insert().with())).returned();
+        // The WITH before an INSERT serves the write inside it too.
+        BoundQuery output = run(changed(composed.write(), composed.insert().with(), Targets.outputs(composed.write())))
+                .returned();
         if (output == null) {
             throw new Refusal(
                     composed.span(), Code.INVALID_QUERY, "A write that stands for a table needs an OUTPUT clause.");
@@ -81,8 +84,38 @@ public record Writes(Site site) {
                 .insert(composed.insert(), scope(composed.insert()).withRows(name, rows), null);
     }
 
-    /** The WITH before an INSERT serves the write inside it too. */
-    private static Dml withCtes(Dml write, List<Query.Cte> with) {
+    /** The rows that OUTPUT gathers in a loop mostly feed a log, so only a reading of their table is refused. */
+    private Dml withoutRepeatedOutput(Dml write) {
+        List<Dml.Output> outputs = Targets.outputs(write);
+        if (outputs.isEmpty()
+                || site.loops().isEmpty()
+                || outputs.stream().anyMatch(output -> output.into().isEmpty())) {
+            return write;
+        }
+        Table table = site.tables().table(Targets.of(write).get(0), site.frame().owner());
+        if (table == null || Spread.of(site, table) == null) {
+            return write;
+        }
+        for (Dml.Output output : outputs) {
+            if (!site.tables().ignoreWrite(output.into(), site.frame().owner(), write.span())) {
+                site.writable(output.into(), write.span()).spoil(Spread.repeatedOutput(write.span()));
+            }
+        }
+        return changed(write, Statements.parts(write).with(), List.of());
+    }
+
+    private static Dml changed(Dml write, List<Query.Cte> with, List<Dml.Output> outputs) {
+        if (write instanceof Dml.Insert insert) {
+            return new Dml.Insert(
+                    with,
+                    insert.top(),
+                    insert.target(),
+                    insert.columns(),
+                    insert.query(),
+                    insert.execute(),
+                    outputs,
+                    insert.span());
+        }
         if (write instanceof Dml.Merge merge) {
             return new Dml.Merge(
                     with,
@@ -91,7 +124,7 @@ public record Writes(Site site) {
                     merge.source(),
                     merge.on(),
                     merge.clauses(),
-                    merge.outputs(),
+                    outputs,
                     merge.span());
         }
         if (write instanceof Dml.Update update) {
@@ -102,18 +135,12 @@ public record Writes(Site site) {
                     update.assignments(),
                     update.from(),
                     update.where(),
-                    update.outputs(),
+                    outputs,
                     update.span());
         }
         return write instanceof Dml.Delete delete
                 ? new Dml.Delete(
-                        with,
-                        delete.top(),
-                        delete.target(),
-                        delete.from(),
-                        delete.where(),
-                        delete.outputs(),
-                        delete.span())
+                        with, delete.top(), delete.target(), delete.from(), delete.where(), outputs, delete.span())
                 : write;
     }
 
