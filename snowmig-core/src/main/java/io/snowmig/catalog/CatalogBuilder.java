@@ -72,6 +72,7 @@ public final class CatalogBuilder {
         // The catalog keeps its builder.
         builder.surveyed.clear();
         builder.versions.clear();
+        builder.drafts.clear();
         return new EstateCatalog(builder);
     }
 

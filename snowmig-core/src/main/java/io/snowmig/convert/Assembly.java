@@ -39,6 +39,7 @@ final class Assembly {
     private final Map<ObjectName, List<ModelFile>> ofLoads = new HashMap<>();
     private final List<SourceTable> sources = new ArrayList<>();
     private final Set<String> macros = new TreeSet<>();
+    private final Map<String, String> typeNames = new HashMap<>();
     private final VaultFiles vault;
     private final Materializations materializations;
 
@@ -204,7 +205,7 @@ final class Assembly {
         return model.columns().stream()
                 .map(column -> new ModelFile.Column(
                         column.target(),
-                        column.type().snowflakeName(),
+                        typeNames.computeIfAbsent(column.type().snowflakeName(), name -> name),
                         plan.catalog().description(object, column.source()).orElse(null)))
                 .toList();
     }

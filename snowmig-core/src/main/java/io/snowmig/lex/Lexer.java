@@ -184,8 +184,8 @@ public final class Lexer {
     }
 
     private Token word(int start) {
-        boolean ascii = skipWord();
-        Word word = Word.of(text, start, at, ascii);
+        skipWord();
+        Word word = Word.of(text, start, at);
         return new Token(
                 dialect.reserves(word.key()) ? TokenKind.RESERVED_WORD : TokenKind.WORD,
                 word.text(),
@@ -194,13 +194,10 @@ public final class Lexer {
                 at);
     }
 
-    /** Returns whether the word is all ASCII. */
-    private boolean skipWord() {
-        int seen = text.charAt(at++);
-        for (char c = charAt(at); continuesWord(c); c = charAt(++at)) {
-            seen |= c;
-        }
-        return seen < 128;
+    private void skipWord() {
+        do {
+            at++;
+        } while (continuesWord(charAt(at)));
     }
 
     private Token number(int start) {
@@ -267,9 +264,11 @@ public final class Lexer {
         while (at < end) {
             char c = text.charAt(at);
             if (c == closer && (charAt(at + 1) != closer || !doubles)) {
-                String value = earlier == null
-                        ? text.substring(from, at)
-                        : earlier.append(text, from, at).toString();
+                String value = earlier != null
+                        ? earlier.append(text, from, at).toString()
+                        : string
+                                ? text.substring(from, at)
+                                : Word.of(text, from, at).text();
                 at++;
                 return token(kind, string && tsql ? Escapes.joinContinuedLines(value) : value, start);
             }
