@@ -203,9 +203,10 @@ final class LoadPlanner {
                     && !refusals.has(callee)
                     && probed.add(callee)
                     && pass.probe(callee) == null
-                    && !lacksCallersTable(Objects.requireNonNull(pass.failed.get(callee)))
-                    && !isAtLog(Objects.requireNonNull(pass.failed.get(callee)))) {
-                failing.add(callee);
+                    && !lacksCallersTable(Objects.requireNonNull(pass.failed.get(callee)))) {
+                if (!isAtLog(Objects.requireNonNull(pass.failed.get(callee)))) {
+                    failing.add(callee);
+                }
                 probed.remove(callee);
             }
         }
@@ -226,6 +227,7 @@ final class LoadPlanner {
         return fault.code() == Code.MISSING_OBJECT && fault.message().startsWith("#");
     }
 
+    /** If so, the next attempt treats that log otherwise. */
     private boolean isAtLog(Finding fault) {
         for (ObjectName log : logs) {
             for (Write write : inputs.writesTo(log)) {
@@ -238,7 +240,7 @@ final class LoadPlanner {
                 }
             }
         }
-        return false;
+        return refusals.leavesOutLogWrite(fault);
     }
 
     private Loads finish(LoadPass pass, Survey running, Schedule schedule, Set<ObjectName> consumed) {

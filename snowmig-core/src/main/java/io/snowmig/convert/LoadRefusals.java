@@ -2,6 +2,7 @@ package io.snowmig.convert;
 
 import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.ObjectKind;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
@@ -14,6 +15,7 @@ import io.snowmig.load.RunningText;
 import io.snowmig.load.SharedLogs;
 import io.snowmig.load.Survey;
 import io.snowmig.load.Write;
+import io.snowmig.tree.Dml;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,6 +41,8 @@ final class LoadRefusals {
     private final Map<ObjectName, Outcome.Refused> stopped = new HashMap<>();
 
     private final Set<ObjectName> never = new HashSet<>();
+    /** Pairs of a procedure and a log, where its writes to that do not convert. */
+    private final Set<List<ObjectName>> unlogged = new HashSet<>();
 
     /** Those that only call others, some of which are refused. What is left of them still runs. */
     private final Map<ObjectName, Outcome.Refused> partial = new LinkedHashMap<>();
@@ -54,7 +58,7 @@ final class LoadRefusals {
     }
 
     int size() {
-        return refused.size() + partial.size() + stopped.size();
+        return refused.size() + partial.size() + stopped.size() + unlogged.size();
     }
 
     boolean has(ObjectName procedure) {
@@ -86,10 +90,37 @@ final class LoadRefusals {
         }
     }
 
+    /** If the fault is in a write to a log that has become a model, leaves that procedure's writes to it out. */
+    boolean leavesOutLogWrite(Finding fault) {
+        for (ObjectName table : inputs.writtenTables()) {
+            List<Write> writes = inputs.writesTo(table);
+            for (Write write : writes) {
+                if (!ignored.contains(table)
+                        && write.statement() instanceof Dml
+                        && isIn(fault, write.statement().span())
+                        && sharedLogs.has(table, writes)
+                        && unlogged.add(List.of(write.procedure(), table))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean isIn(Finding fault, Span span) {
+        return fault.file().equals(span.file().path())
+                && (fault.line() > span.line() || (fault.line() == span.line() && fault.column() >= span.column()))
+                && fault.line() <= span.file().line(span.end());
+    }
+
     /** Whether SQL Server goes on making this write, where no model does. */
     boolean isOutside(Write write) {
         ObjectName writer = write.procedure();
-        return !never.contains(writer) && (write.is(Write.Kind.BULK) || has(writer) || !loads.contains(writer));
+        return !never.contains(writer)
+                && (write.is(Write.Kind.BULK)
+                        || has(writer)
+                        || !loads.contains(writer)
+                        || unlogged.contains(List.of(writer, write.table())));
     }
 
     RunningText runningText() {
@@ -97,7 +128,13 @@ final class LoadRefusals {
                 .filter(table -> inputs.writesTo(table).stream().noneMatch(this::fills))
                 .filter(table -> !ignored.contains(table))
                 .collect(Collectors.toSet());
-        return new RunningText(catalog, loads, Set.copyOf(refused.keySet()), Set.copyOf(stopped.keySet()), consumed);
+        return new RunningText(
+                catalog,
+                loads,
+                Set.copyOf(refused.keySet()),
+                Set.copyOf(stopped.keySet()),
+                consumed,
+                Set.copyOf(unlogged));
     }
 
     /** Refuses the loads whose text alone shows that they cannot convert. */
@@ -118,6 +155,22 @@ final class LoadRefusals {
                                 "It only loads files. Its tables stay sources, each with a script in "
                                         + LoadNotes.SCRIPTS + "."));
             }
+            catalog.dependencies(load).stream()
+                    .flatMap(used -> catalog.find(used).stream())
+                    .forEach(used -> {
+                        if (used instanceof Definition.Broken broken
+                                && used.kind() == ObjectKind.TABLE
+                                && survey.namesAsTarget(load, used.name())) {
+                            refused.putIfAbsent(
+                                    load,
+                                    because(
+                                            span(load),
+                                            "It writes " + name(used.name()) + ", which is refused.",
+                                            new Outcome.Refused(
+                                                    used.name(),
+                                                    broken.findings().get(0))));
+                        }
+                    });
             writes.forEach(write -> hiddenEffect(write).ifPresent(finding -> refuse(load, finding)));
         }
     }
@@ -165,7 +218,9 @@ final class LoadRefusals {
                 .map(Write::procedure)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         List<Write> filling = writes.stream().filter(this::fills).toList();
-        if (outside.isEmpty() || filling.isEmpty()) {
+        if (outside.isEmpty()
+                || (filling.isEmpty()
+                        && outside.stream().noneMatch(writer -> unlogged.contains(List.of(writer, table))))) {
             return;
         }
         ObjectName other = outside.iterator().next();
@@ -238,7 +293,7 @@ final class LoadRefusals {
     }
 
     private boolean fills(Write write) {
-        return write.is(Write.Kind.INSERT) && loads.contains(write.procedure()) && !has(write.procedure());
+        return write.is(Write.Kind.INSERT) && !never.contains(write.procedure()) && !isOutside(write);
     }
 
     private List<Write> counted(List<Write> writes) {

@@ -19,13 +19,15 @@ import java.util.stream.Stream;
  * @param stopped loads of which nothing is left
  * @param loads all procedures that write a table which counts
  * @param consumed landed tables, whose emptying is left to whatever lands them
+ * @param unlogged pairs of a procedure and a log, to which its writes are left out
  */
 public record RunningText(
         Catalog source,
         Set<ObjectName> loads,
         Set<ObjectName> refused,
         Set<ObjectName> stopped,
-        Set<ObjectName> consumed) {
+        Set<ObjectName> consumed,
+        Set<List<ObjectName>> unlogged) {
     private static final Set<String> DECIDING =
             Set.of("RAISERROR", "THROW", "GOTO", "LABEL", "BREAK", "CONTINUE", "OPEN", "CLOSE", "DEALLOCATE");
 
@@ -89,6 +91,12 @@ public record RunningText(
             return call(call, user);
         }
         List<List<String>> targets = Targets.of(statement);
+        if (targets.size() == 1
+                && source.resolve(targets.get(0), user)
+                        .filter(log -> unlogged.contains(List.of(user, log.name())))
+                        .isPresent()) {
+            return Syntax.withoutEffect(statement, "a write that is left out");
+        }
         boolean leftOut = !targets.isEmpty()
                 && targets.stream()
                         .allMatch(target -> source.resolve(target, user)

@@ -42,15 +42,21 @@ public final class SharedLogs {
     public List<ObjectName> exposed(ObjectName table, Set<ObjectName> outside, Predicate<ObjectName> isConverted) {
         return loads.stream()
                 .filter(isConverted)
-                .filter(load -> uses(load, table) && !keepsApart(load, table, outside, isConverted, new HashSet<>()))
+                .filter(load -> outside.contains(load)
+                        ? reads(load, table)
+                        : (reads(load, table) || writes(load, table))
+                                && !keepsApart(load, table, outside, isConverted, new HashSet<>()))
                 .toList();
     }
 
-    private boolean uses(ObjectName load, ObjectName table) {
-        return survey.ownWrites(load).stream().anyMatch(write -> write.table().equals(table))
-                || survey.reached(load).stream()
-                        .anyMatch(each -> (each.equals(load) || !loads.contains(each))
-                                && survey.ownReads(each).contains(table));
+    private boolean writes(ObjectName load, ObjectName table) {
+        return survey.ownWrites(load).stream().anyMatch(write -> write.table().equals(table));
+    }
+
+    private boolean reads(ObjectName load, ObjectName table) {
+        return survey.reached(load).stream()
+                .anyMatch(each -> (each.equals(load) || !loads.contains(each))
+                        && survey.ownReads(each).contains(table));
     }
 
     /** A helper's rows are those that its callers name. */

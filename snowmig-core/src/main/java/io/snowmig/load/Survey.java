@@ -134,6 +134,15 @@ public final class Survey {
                                 && select.into().isEmpty()));
     }
 
+    /** Unlike {@link #ownWrites}, it also knows a table that has no usable definition. */
+    public boolean namesAsTarget(ObjectName procedure, ObjectName table) {
+        return contains(
+                procedure,
+                statement -> Targets.of(statement).stream()
+                        .flatMap(name -> catalog.resolve(name, procedure).stream())
+                        .anyMatch(found -> found.name().equals(table)));
+    }
+
     boolean contains(ObjectName procedure, Predicate<Statement> test) {
         Ddl.Procedure syntax = syntax(procedure);
         return syntax != null && Bodies.contains(syntax, test);

@@ -53,6 +53,13 @@ final class Syntax {
         return new Dml.Insert(List.of(), null, table(table, span), columns, rows, null, List.of(), span);
     }
 
+    /** In place of a write that is left out: nothing may depend on its row count or its IDENTITY value. */
+    static List<Statement> withoutEffect(Statement write, String what) {
+        return Rewriter.map(
+                List.of("@@ROWCOUNT", "SCOPE_IDENTITY()", "@@IDENTITY"),
+                variable -> new Statement.Assign(variable, Bodies.unknown(what, write.span()), write.span()));
+    }
+
     /** The same INSERT, of other rows. */
     static Dml.Insert with(Dml.Insert insert, List<String> columns, Query rows) {
         return new Dml.Insert(

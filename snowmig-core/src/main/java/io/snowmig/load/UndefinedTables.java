@@ -60,9 +60,7 @@ final class UndefinedTables {
         if (logging.contains(statement)) {
             String what =
                     "a write to " + String.join(".", Targets.of(statement).get(0)) + ", a log that no script defines";
-            return Stream.of("@@ROWCOUNT", "SCOPE_IDENTITY()", "@@IDENTITY")
-                    .map(variable ->
-                            new Statement.Assign(variable, Bodies.unknown(what, statement.span()), statement.span()));
+            return Syntax.withoutEffect(statement, what).stream();
         }
         if (statement instanceof Ddl.Drop drop && drop.ifExists() && drop.kind().equals("TABLE")) {
             List<List<String>> known = drop.names().stream()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.snowmig.diagnostic.Code;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +76,19 @@ class LogsTest {
         work.convert("CREATE PROCEDURE p AS " + body);
 
         assertThat(work.refused().isEmpty()).isEqualTo(converts);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, GETDATE()", "false, (SELECT MAX(At) FROM Steps WHERE Name = 'odd')"})
+    void aWriteThatDoesNotConvertIsLeftOutOfALogThatOthersNeed(boolean converts, String since) {
+        work.convert(STEPS + """
+            CREATE PROCEDURE near AS INSERT A SELECT * FROM Src WHERE At > (SELECT MAX(At) FROM Steps WHERE Name = 'near') EXEC note 'near';;
+            CREATE PROCEDURE odd AS INSERT B SELECT * FROM Src WHERE At > %s
+            INSERT Steps VALUES ('odd', @@CPU_BUSY, GETDATE())
+            """.formatted(since));
+
+        assertThat(work.refused().keySet()).isEqualTo(converts ? Set.of() : Set.of("odd"));
+        assertThat(work.codes("Steps")).contains(Code.STILL_LOADED);
     }
 
     @Test

@@ -36,6 +36,10 @@ record SelectInto(Site site) {
         List<String> name = statement.into();
         if (!Tables.isLocal(name)) {
             // A table of the catalog was defined by this very statement, and dropped before it.
+            if (site.tables().table(name, site.frame().owner()) == null) {
+                // It has no definition if the query does not bind, which is then the fault to report.
+                bound(statement.query());
+            }
             Table table = site.writable(name, span);
             Spread.clear(site, table, table.guard(site.reached()), span);
             return new Inserts(site, span)
