@@ -60,6 +60,33 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- And with this, as a managed identity or by the default chain. -->
+      <groupId>com.azure</groupId>
+      <artifactId>azure-identity</artifactId>
+      <version>1.18.4</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Over thirty jars, for which the JDK's own client stands in. -->
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-core-http-jdk-httpclient</artifactId>
+      <version>1.1.4</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <!-- The version that azure-identity needs, where msal4j would bring an older one. -->
+      <groupId>com.azure</groupId>
+      <artifactId>azure-json</artifactId>
+      <version>1.5.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.externalsortinginjava</groupId>
       <artifactId>externalsortinginjava</artifactId>
       <version>0.6.2</version>

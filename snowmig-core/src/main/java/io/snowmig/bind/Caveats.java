@@ -58,7 +58,18 @@ final class Caveats {
             return ofColumns.getOrDefault(column, Set.of());
         }
         Set<Caveat> found = EnumSet.noneOf(Caveat.class);
-        Trees.walk(value, part -> collect(part, found), relation -> {});
+        int[] keyUses = new int[1];
+        Trees.walk(
+                value,
+                part -> {
+                    collect(part, found);
+                    // Whether a key is NULL does not depend on its number. A MERGE tells matched rows so.
+                    keyUses[0] += part.form() instanceof Form.IsNull test ? -keys(test.operand()) : keys(part);
+                },
+                relation -> {});
+        if (keyUses[0] == 0) {
+            found.remove(Caveat.ARBITRARY_KEY);
+        }
         if (!value.kind().isApproximate()) {
             found.remove(Caveat.APPROXIMATE);
         }
@@ -69,6 +80,14 @@ final class Caveats {
             found.remove(Caveat.CLOCK);
         }
         return found.isEmpty() ? Set.of() : Collections.unmodifiableSet(found);
+    }
+
+    /** 1 for a column that holds keys of no defined order, else 0. */
+    private int keys(Expr part) {
+        return part.form() instanceof Form.Column column
+                        && ofColumns.getOrDefault(column, Set.of()).contains(Caveat.ARBITRARY_KEY)
+                ? 1
+                : 0;
     }
 
     private void collect(Expr part, Set<Caveat> found) {

@@ -86,16 +86,13 @@ public final class ServerUrl {
 
     /** @param database null for the URL's own */
     public Connection connect(Login login, @Nullable String database, Duration silence) {
-        String cause;
         try {
             return new SQLServerDriver().connect(text, properties(login, database, silence));
         } catch (SQLException e) {
-            cause = login.masked(String.valueOf(e.getMessage())) + " " + cure(String.valueOf(e.getMessage()));
-        } catch (NoClassDefFoundError e) {
-            cause = "This way to log in needs com.azure:azure-identity. Add it to the plugin's <dependencies>,"
-                    + " or give an access token as the password of a server with no username.";
+            String cause = String.valueOf(e.getMessage());
+            throw new SnowmigException(
+                    "Cannot connect to the SQL Server " + host() + ": " + login.masked(cause) + " " + cure(cause));
         }
-        throw new SnowmigException("Cannot connect to the SQL Server " + host() + ": " + cause);
     }
 
     private static String cure(String message) {

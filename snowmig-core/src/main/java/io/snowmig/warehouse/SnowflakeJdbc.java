@@ -31,7 +31,7 @@ public final class SnowflakeJdbc {
     static boolean skipMinicore() {
         try {
             Class<?> minicore = Class.forName(MINICORE);
-            // Not by Field, which would load the types of all fields, and one needs the absent JNA.
+            // Not by Field, which would load the types of all fields, and JNA with them.
             MethodHandles.Lookup fields = MethodHandles.privateLookupIn(minicore, MethodHandles.lookup());
             fields.findStaticVarHandle(minicore, "DISABLED_VIA_ENV_VAR", boolean.class)
                     .set(true);

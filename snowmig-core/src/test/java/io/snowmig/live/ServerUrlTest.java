@@ -3,12 +3,14 @@ package io.snowmig.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.azure.core.http.HttpClient;
 import io.snowmig.warehouse.Job;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URL;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +57,17 @@ class ServerUrlTest {
                 .containsEntry("applicationName", "snowmig");
         assertThat(properties.get("user")).isEqualTo(user);
         assertThat(url.namesAuthentication()).isEqualTo(named);
+    }
+
+    /** Nothing here asks for a token, so nothing connects. */
+    @Test
+    void theLibrariesOfEveryEntraLoginAreThere() throws ClassNotFoundException {
+        for (String user : List.of("SQLServerMSAL4JUtils", "SQLServerSecurityUtility")) {
+            // Listing its methods loads every type that they name.
+            assertThat(Class.forName("com.microsoft.sqlserver.jdbc." + user).getDeclaredMethods())
+                    .isNotEmpty();
+        }
+        assertThat(HttpClient.createDefault().getClass().getSimpleName()).isEqualTo("JdkHttpClient");
     }
 
     @Test
