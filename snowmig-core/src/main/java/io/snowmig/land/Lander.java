@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ public final class Lander {
     public static final String STAGE = "SNOWMIG_LANDING";
 
     private static final int ATTEMPTS = 3;
+    private static final Duration PAUSE = Duration.ofMillis(300);
     private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(15);
 
     /** @param problem why a live table could not be read, and is landed empty */
@@ -97,6 +99,9 @@ public final class Lander {
                     }
                     if (attempt == ATTEMPTS || !(e instanceof QueryFailure failure && failure.isTransient())) {
                         problem = cause;
+                    } else {
+                        // An outage of a moment would otherwise use up every attempt.
+                        LockSupport.parkNanos(PAUSE.toNanos() * attempt);
                     }
                 }
             }

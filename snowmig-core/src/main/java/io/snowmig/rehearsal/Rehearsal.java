@@ -85,6 +85,11 @@ public final class Rehearsal implements AutoCloseable {
 
     /** A new session through Snowflake's own driver, in the schema PUBLIC. */
     public Connection connect() {
+        return connect(port);
+    }
+
+    /** A new session with the emulator that a loopback port leads to. */
+    public static Connection connect(int port) {
 
         Properties properties = new Properties();
         properties.putAll(

@@ -55,7 +55,8 @@ class RenumberedKeysTest {
         ResultFiles.writeText(
                 base.resolve("extracts/dw.DimCustomer.csv"),
                 "CustomerKey,Code,Name,City\n3,A,Ann,Oslo\n1,B,Bob,\\N\n2,C,Cy,Rome\n");
-        ResultFiles.writeText(base.resolve("extracts/dw.Totals.csv"), "CustomerKey,Name,Amount\n3,Ann,10\n1,Bob,20\n2,Cy,30\n");
+        ResultFiles.writeText(
+                base.resolve("extracts/dw.Totals.csv"), "CustomerKey,Name,Amount\n3,Ann,10\n1,Bob,20\n2,Cy,30\n");
         List<String> said = new CopyOnWriteArrayList<>();
         Request request = new Request(
                 Workspace.of(base, Path.of("target"), null),
@@ -68,7 +69,8 @@ class RenumberedKeysTest {
 
         Goals.run(Goal.MIGRATE, request);
         assertThat(String.join("\n", said))
-                .contains("compared without CustomerKey", "PayerCustomerKey were compared by the row of dw.DimCustomer");
+                .contains(
+                        "compared without CustomerKey", "PayerCustomerKey were compared by the row of dw.DimCustomer");
 
         // The model has 1 here too, but means Ann by it.
         ResultFiles.writeText(facts, FACTS.replace("2,1,3,1,10", "2,1,1,1,10"));

@@ -1,6 +1,7 @@
 package io.snowmig.land;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
@@ -33,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Microsoft's driver, whose sockets are cut in the middle of a table's rows. */
+/** The real drivers, whose sockets are cut in the middle of an answer. */
 class CutConnectionTest {
     private static final int ROWS = 3500;
     private static final byte[] IN_THE_THIRD_CHUNK = "n2777".getBytes(StandardCharsets.UTF_16LE);
@@ -82,6 +83,23 @@ class CutConnectionTest {
         assertThat(fake.statements)
                 .filteredOn(sql -> sql.startsWith("select [Id]"))
                 .hasSize(2);
+        assertThat(landed()).isEqualTo(Fingerprint.of(rows(fake.server())));
+    }
+
+    @Test
+    void aCutAnswerOfTheWarehouseStopsTheLandingAndDoublesNoRow() throws IOException {
+        List<Load> loads = List.of(new Load(TABLE, FakeServer.COLUMNS, rows(fake.server()), List.of("Id")));
+        LandSettings settings = new LandSettings(folder, 1, 1000, true);
+        try (CuttingProxy before = new CuttingProxy(SharedRehearsal.instance().port());
+                Sessions cut = new Sessions(() -> Rehearsal.connect(before.port()))) {
+            before.cutAt("rows_loaded".getBytes(StandardCharsets.UTF_8), 1, false);
+            assertThatThrownBy(() -> Lander.land(loads, cut, settings, Log.SILENT))
+                    .hasMessageContainingAll("Cannot land", "Deploying again");
+
+            fake.statements.clear();
+            Lander.land(loads, cut, settings, Log.SILENT);
+        }
+        assertThat(fake.statements).isEmpty();
         assertThat(landed()).isEqualTo(Fingerprint.of(rows(fake.server())));
     }
 

@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -39,7 +40,7 @@ final class LoopbackPort implements AutoCloseable {
     }
 
     void hangUp() throws IOException {
-        for (Socket client : clients) {
+        for (Socket client : List.copyOf(clients)) {
             client.close();
         }
     }
