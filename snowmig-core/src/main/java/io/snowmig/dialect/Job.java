@@ -10,6 +10,7 @@ import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Remarks;
 import io.snowmig.dialect.sql.Scope;
 import io.snowmig.dialect.sql.Shape;
+import io.snowmig.dialect.sql.Surroundings;
 import io.snowmig.dialect.sql.TokenList;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.TypeSyntax;
@@ -31,6 +32,7 @@ import io.snowmig.result.RuleUse;
 import io.snowmig.rule.Rule;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,10 +47,18 @@ final class Job {
         /** It may call the project's macros. */
         FILE,
         TEXT,
-        /** It only finds what macros take their parameters to be. */
+        /** It only finds what macros give, and what they take their parameters to be. */
         PROBE
     }
 
+    /**
+     * What a file of macros tells their callers.
+     *
+     * @param types by where a macro's body starts, the type of its value
+     */
+    record Probed(Set<Need.Of> needs, Map<Integer, Type> types) {}
+
+    private final Map<Integer, Type> loneTypes = new HashMap<>();
     private final Kind kind;
     private Parameters parameters = Parameters.NONE;
     private final Translator translator;
@@ -69,8 +79,8 @@ final class Job {
         this.rewrites = new Rewrites(file, helper -> kind == Kind.FILE && translator.isFree(helper));
     }
 
-    Set<Need.Of> needs() {
-        return template(Fragment.Role.QUERY).refused() ? Set.of() : remarks.needs();
+    Probed probe() {
+        return template(Fragment.Role.QUERY).refused() ? new Probed(Set.of(), Map.of()) : new Probed(remarks.needs(), loneTypes);
     }
 
     Translation template(Fragment.Role role) {
@@ -162,11 +172,21 @@ final class Job {
             } catch (Refusal refusal) {
                 refuse(refusal);
             }
+            loneTypes.merge(fragment.span().start(), walk == null ? Type.UNKNOWN : forCallers(walk.loneType()), Type::or);
             for (Draft.Inner inner : draft.fragments()) {
                 Scope around = walk == null ? null : walk.scopeOfHole(inner.tag());
                 fragment(expansion, inner, around == null ? new Scope(null, null) : around.columnsOnly());
             }
         }
+    }
+
+    /** A caller cannot test the parameters of a macro, but a number that it works out needs no test. */
+    private static Type forCallers(Type type) {
+        int digits = type.lineage().digits();
+        if (type.isUnknown()) {
+            return digits == 0 ? Type.UNKNOWN : type.from(Lineage.HARMLESS.withDigits(digits));
+        }
+        return type.lineage().isOfColumns() ? type : type.from(Lineage.COMPUTED_TEXT);
     }
 
     /** Null if the draft is no SQL. */
@@ -238,7 +258,9 @@ final class Job {
 
     private Walk walk(Reading reading, boolean jinja, Argument argument) {
         Pen pen = new Pen(reading.rendering(), source, jinja, rewrites, remarks);
-        return new Walk(pen, translator.target(pen), upstream, parameters, argument);
+        Surroundings surroundings =
+                new Surroundings(upstream, source, parameters, call -> kind == Kind.PROBE ? Type.UNKNOWN : translator.typeOf(call));
+        return new Walk(pen, translator.target(pen), surroundings, argument);
     }
 
     private void refuse(Refusal refusal) {

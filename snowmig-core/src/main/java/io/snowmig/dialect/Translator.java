@@ -16,7 +16,9 @@ import io.snowmig.dialect.template.Fragment;
 import io.snowmig.dialect.template.Helper;
 import io.snowmig.dialect.template.Macros;
 import io.snowmig.dialect.template.Rewrites;
+import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Template;
+import io.snowmig.jinja.Term;
 import io.snowmig.lex.Dialect;
 import java.util.EnumSet;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class Translator {
     private final Direction direction;
     private final boolean sourceAnsi;
     private final Macros macros;
-    private final Map<String, Set<Need.Of>> needsByFile = new ConcurrentHashMap<>();
+    private final Map<String, Job.Probed> probed = new ConcurrentHashMap<>();
 
     /**
      * @param sourceAnsi whether the Databricks source runs in ANSI mode
@@ -76,12 +78,23 @@ public final class Translator {
         if (file == null) {
             return Set.of();
         }
-        return needsByFile
-                .computeIfAbsent(file.path(), key -> new Job(this, file, Upstream.NONE, Job.Kind.PROBE).needs())
-                .stream()
+        return probe(file).needs().stream()
                 .filter(need -> need.origin().equals(Origin.parameter(parameter)))
                 .map(Need.Of::need)
                 .collect(Collectors.toCollection(() -> EnumSet.noneOf(Need.class)));
+    }
+
+    /** The type of what a call of one of the project's macros gives, if that is one value. */
+    Type typeOf(Term.Call call) {
+        Node.Block macro = macros.called(call, direction.sourceAdapter());
+        // A branch for the target may give another type.
+        return macro == null || macro.inside().text().contains("target.type")
+                ? Type.UNKNOWN
+                : probe(macro.span().file()).types().getOrDefault(macro.inside().start(), Type.UNKNOWN);
+    }
+
+    private Job.Probed probe(SourceFile macros) {
+        return probed.computeIfAbsent(macros.path(), key -> new Job(this, macros, Upstream.NONE, Job.Kind.PROBE).probe());
     }
 
     /** A macro of the project keeps its name. */

@@ -2,10 +2,13 @@ package io.snowmig.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.snowmig.diagnostic.Code;
+import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.jinja.Template;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,6 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What stands in for types that a project does not state: helpers, and tests of columns. */
 class SafeguardsTest {
     private static final String MACROS = """
+            {% macro day(value) %}{{ value }}::date{% endmacro %}
+            {% macro share(value) %}{{ value }} / 7{% endmacro %}
             {% macro loud(value) %}upper({{ value }}){% endmacro %}
             {% macro glued(values) %}{% for one in values %}{{ one }} || {% endfor %}''{% endmacro %}""";
     private static final Upstream PROJECT = new Upstream() {
@@ -73,6 +78,24 @@ class SafeguardsTest {
         assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select {{ glued(['ts']) }} from {{ ref('typed') }}")
                         .refused())
                 .isFalse();
+    }
+
+    @Test
+    void aMacroTellsTheTypeOfItsValue() {
+        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select {{ day('a') }} - {{ day('b') }}, 1 - {{ share('a') }}").text())
+                .isEqualTo("select datediff({{ day('a') }}, {{ day('b') }}), {{ snowflake_subtract('1', share('a')) }}");
+    }
+
+    @Test
+    void whatGrowsWithoutBoundIsRefused() {
+        String doubled = IntStream.range(0, 50)
+                .mapToObj(i -> ", c" + (i + 1) + " as (select *, * from c" + i + ")")
+                .collect(Collectors.joining("", "with c0 as (select 1 as a)", " select 1"));
+        String joined = "{% set a = '1::int + ' %}" + "{% set a = a ~ a %}".repeat(50) + "select {{ a }} 1";
+        assertThat(List.of(doubled, joined))
+                .allSatisfy(text -> assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, text).findings())
+                        .extracting(Finding::code)
+                        .contains(Code.LIMIT_EXCEEDED));
     }
 
     @Test

@@ -125,10 +125,11 @@ final class FabricCasts {
         boolean numbers = values.stream().anyMatch(value -> value.type().isNumber());
         boolean allJson = values.stream()
                 .map(Value::type)
-                .allMatch(type -> (type.isJson() && !type.isBare()) || type.isList() || type.is(Kind.NULL));
+                .allMatch(type -> (type.isJson() && !type.isBare()) || type.isList() || type.isVariantText() || type.is(Kind.NULL));
+        boolean anyVariant = values.stream().anyMatch(value -> value.is(Kind.VARIANT));
         return Rewriter.map(values, value -> {
             if (allJson || !value.is(Kind.VARIANT)) {
-                return value;
+                return allJson && anyVariant ? coerce(value, Target.Want.STORED) : value;
             }
             return numbers
                     ? coerce(value, Target.Want.NUMBER)

@@ -1,9 +1,11 @@
 package io.snowmig.dialect.fabric;
 
 import io.snowmig.dialect.Need;
+import io.snowmig.dialect.sql.Analytics;
 import io.snowmig.dialect.sql.DateFormat;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
+import io.snowmig.dialect.sql.NumberMask;
 import io.snowmig.dialect.sql.Shape;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
@@ -83,6 +85,7 @@ final class FabricDates {
                         site.get(1 - part));
             }
             case "part" -> part(site);
+            case "timeSlice" -> slice(site);
             case "lastDay" -> {
                 Unit unit = site.unit(1).asLength(site.node().span());
                 yield site.rewrite(
@@ -143,7 +146,24 @@ final class FabricDates {
                 fields.toArray());
     }
 
+    private static Value slice(Site site) {
+        Analytics.Slice slice = Analytics.Slice.of(site);
+        String unit = slice.unit().word();
+        Snippet start = Snippet.of("datetrunc(" + (slice.unit() == Unit.WEEK ? "iso_week" : unit) + ", $1)", site.get(0));
+        return site.rewrite(
+                Difference.DATE_TRUNCATION,
+                "dateadd(" + unit + ", $4 - (datediff_big(" + unit + ", $2, $1) % $3 + $3) % $3, $1)",
+                start,
+                slice.origin(),
+                slice.count(),
+                slice.end() ? slice.count() : 0);
+    }
+
     private static Value format(Site site) {
+        NumberMask mask = NumberMask.of(site);
+        if (mask != null) {
+            return FabricNumbers.formatted(site, mask);
+        }
         DateFormat format = DateFormat.ofSnowflake(site, 1);
         boolean missing = format.items().stream()
                 .anyMatch(item -> (item instanceof DateFormat.Element element && element.fabric.isEmpty())

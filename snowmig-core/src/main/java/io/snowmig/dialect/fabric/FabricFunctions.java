@@ -2,6 +2,7 @@ package io.snowmig.dialect.fabric;
 
 import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.Need;
+import io.snowmig.dialect.sql.Analytics;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Site;
@@ -46,7 +47,7 @@ final class FabricFunctions {
                 if (site.over() == null) {
                     throw site.refusal("no OVER clause");
                 }
-                yield site.node();
+                yield Analytics.interpolated(site);
             }
             default ->
                 site.rewrite(

@@ -18,6 +18,7 @@ import io.snowmig.tree.Body;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Relation;
+import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Syntax;
 import io.snowmig.tree.Trees;
 import java.util.ArrayList;
@@ -55,13 +56,8 @@ final class FabricJoins {
         Object input = delimiter == null
                 ? FabricVariants.container(flatten.input(), pen)
                 : FabricJson.split(FabricVariants.bare(flatten.input(), pen), delimiter);
-        pen.replace(
-                call.span(),
-                Difference.FLATTEN,
-                flatten.path().steps().isEmpty() ? "openjson($1) as $3" : "openjson($1, $2) as $3",
-                input,
-                FabricVariants.text(flatten.path()),
-                flatten.alias());
+        Snippet rows = Snippet.of(
+                flatten.path().steps().isEmpty() ? "openjson($1) as $3" : "openjson($1, $2) as $3", input, FabricVariants.text(flatten.path()), flatten.alias());
         if (join != null) {
             apply(join, flatten.outer());
         }
@@ -80,15 +76,16 @@ final class FabricJoins {
                         : flatten.input().is(Kind.ARRAY) ? "cast($1 as int)" : "iif($2, try_cast($1 as int), null)",
                 key,
                 isArray);
-        return flatten.source(
-                delimiter != null ? Type.TEXT : asText ? Type.BARE : Type.VARIANT,
-                Map.of(
-                        "index",
-                        index,
-                        "key",
-                        Snippet.of("iif($2, null, $1)", key, isArray),
-                        "value",
-                        Snippet.of("$1", value)));
+        Map<String, Snippet> readings = Map.of("index", index, "key", Snippet.of("iif($2, null, $1)", key, isArray), "value", Snippet.of("$1", value));
+        Type type = delimiter != null ? Type.TEXT : asText ? Type.BARE : Type.VARIANT;
+        if (!flatten.isStarred(scope)) {
+            pen.replace(call.span(), Difference.FLATTEN, "$1", rows);
+            return flatten.source(type, readings);
+        }
+        List<Snippet> columns = Rewriter.map(
+                flatten.columns(), name -> Snippet.of("$1 as $2", readings.getOrDefault(name, Snippet.of("null")), target.quoted(name)));
+        pen.replace(call.span(), Difference.FLATTEN, "(select $1 from $2) as $3", columns, rows, flatten.alias());
+        return flatten.source(type, Map.of());
     }
 
     void relation(Relation relation, Scope scope, int first, int right) {

@@ -1,10 +1,11 @@
 package io.snowmig.dialect.fabric;
 
+import io.snowmig.dialect.sql.Analytics;
 import io.snowmig.dialect.sql.Arithmetic;
 import io.snowmig.dialect.sql.Decimals;
 import io.snowmig.dialect.sql.Difference;
-import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.Kind;
+import io.snowmig.dialect.sql.NumberMask;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
@@ -79,6 +80,25 @@ final class FabricNumbers {
         return Snippet.of("cast($1 as decimal(30," + (Arithmetic.quotientScale(dividend.type()) + 2) + "))", dividend);
     }
 
+    static Value formatted(Site site, NumberMask mask) {
+        Snippet rounded = Snippet.of("round(cast($1 as decimal(38,12)), $2)", site.get(0), mask.fraction().length());
+        Snippet text = Snippet.of(
+                "iif($1 < 0, $2, $3) + iif(abs($1) >= $4, $5, format(abs($1), $6, 'en-US'))",
+                rounded,
+                ToFabric.string("-" + mask.currency()),
+                ToFabric.string(mask.currency()),
+                mask.limit(),
+                ToFabric.string(mask.overflow()),
+                ToFabric.string(mask.pattern()));
+        text = mask.compact() ? text : Snippet.of("right(space($2) + $1, $2)", text, mask.width());
+        if (mask.optionalDigits() > 0) {
+            text = Snippet.of(
+                    "left($1, len($1) - $2) + replace(rtrim(replace(right($1, $2), '0', ' ')), ' ', '0')", text, mask.optionalDigits());
+            text = mask.compact() ? text : Snippet.of("left($1 + space($2), $2)", text, mask.width());
+        }
+        return site.rewrite(Difference.TEXT_CONVERSION, "$1", text);
+    }
+
     /** T-SQL's average of integers is an integer, and any other is cut off. */
     Value average(Site site) {
         Value value = site.get(0);
@@ -87,6 +107,6 @@ final class FabricNumbers {
             pen.wrap(value, Difference.AVERAGE_SCALE, "cast($1 as decimal(38," + (scale + 2) + "))");
             return pen.wrap(site.node(), Difference.AVERAGE_SCALE, "cast($1 as decimal(38," + scale + "))");
         }
-        return value.is(Kind.FLOAT) ? site.node() : Idioms.averageOfAnyType(site, ToFabric.HELPERS);
+        return value.is(Kind.FLOAT) ? site.node() : Analytics.average(site, ToFabric.HELPERS);
     }
 }

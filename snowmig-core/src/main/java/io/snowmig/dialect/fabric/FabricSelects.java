@@ -4,6 +4,7 @@ import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.sql.Block;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
+import io.snowmig.dialect.sql.JsonPath;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Lowering;
 import io.snowmig.dialect.sql.Pen;
@@ -222,8 +223,12 @@ final class FabricSelects {
         if (key.whole() != null) {
             pen.replace(key.span(), Difference.CLAUSE_SYNTAX, "$1", meant);
         }
+        JsonPath path = JsonPath.of(key);
         if (key.expr().form() instanceof Form.Grouping) {
             guardGrouping(key);
+        } else if (key.whole() == null && !path.steps().isEmpty()) {
+            // The select list may read it as text.
+            pen.extend(key.span(), Difference.JSON_PATH, "$1, $2, $3", key, FabricVariants.scalar(path), FabricVariants.read(path));
         } else if (blanks.needsLength(meant)) {
             pen.extend(key.span(), Difference.TRAILING_BLANKS, "$1, datalength($1)", key);
         }

@@ -3,6 +3,7 @@ package io.snowmig.dialect.fabric;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.sql.Analytics;
 import io.snowmig.dialect.sql.Block;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.FunctionTable;
@@ -24,8 +25,10 @@ import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
 import io.snowmig.tree.Body;
+import io.snowmig.tree.Form;
 import io.snowmig.tree.Relation;
 import io.snowmig.tree.Syntax;
+import io.snowmig.tree.Trees;
 import io.snowmig.tree.Window;
 import java.util.List;
 import java.util.Locale;
@@ -132,6 +135,13 @@ public final class ToFabric implements Target {
                 blanks.compared(site.arguments(), false);
                 yield Idioms.extreme(site);
             }
+            case "ratio" -> Analytics.ratioToReport(site, HELPERS);
+            case "events" -> {
+                if (Trees.any(site.get(0).expr(), part -> part.form() instanceof Form.Call call && call.window() != null)) {
+                    throw site.refusal("a window function within it, which T-SQL cannot nest,");
+                }
+                yield Analytics.trueEvents(site);
+            }
             case "nullIf" -> blanks.nullIf(site);
             case "average" -> numbers.average(site);
             case "grouping" -> site.rename(Difference.FUNCTION_NAME, "grouping_id");
@@ -139,7 +149,7 @@ public final class ToFabric implements Target {
             case "div0" -> Idioms.division(site, numbers.quotient(site.get(0), site.get(1)));
             case "convert" ->
                 site.size() > 1 && site.node().type().isDated() ? FabricDates.parse(site) : casts.convert(site);
-            case "format", "dateAdd", "addMonths", "dateDiff", "trunc", "part", "lastDay", "zone" ->
+            case "format", "dateAdd", "addMonths", "dateDiff", "trunc", "part", "lastDay", "zone", "timeSlice" ->
                 FabricDates.special(handler, site);
             case "parseJson",
                     "toJson",

@@ -45,7 +45,12 @@ final class SnowflakeCasts {
             case WRITTEN -> type.is(Kind.VARIANT) || text(value) != null ? to(value, Type.TEXT) : value;
             case NUMBER -> type.is(Kind.TEXT) || type.is(Kind.VARIANT) ? to(value, Type.FLOAT) : value;
             case INTEGER -> whole(value);
-            case DATED -> type.is(Kind.TEXT) || type.is(Kind.VARIANT) ? to(value, Type.of(Kind.TIMESTAMP_LTZ)) : value;
+            case DATED -> {
+                if (!ansi) {
+                    pen.expect(value, Need.NO_TEXT);
+                }
+                yield type.is(Kind.TEXT) || type.is(Kind.VARIANT) ? to(value, Type.of(Kind.TIMESTAMP_LTZ)) : value;
+            }
             case LIST ->
                 type.is(Kind.VARIANT)
                         ? pen.wrap(value, Difference.CAST_SYNTAX, "$1::array").typed(Type.arrayOf(Type.UNKNOWN))
@@ -194,7 +199,7 @@ final class SnowflakeCasts {
         return switch (to.kind()) {
             case INTEGER -> integer(operand, text, lenient, tried, name);
             case FLOAT -> approximate(operand, text, lenient, to, name);
-            case DATE -> lenient ? Snippet.of("try_to_date(left(trim($1), 10), 'YYYY-MM-DD')", text) : null;
+            case DATE -> lenient ? Snippet.of("try_to_date($1, 'YYYY-MM-DD')", ToSnowflake.HELPERS.call("spark_date_text", text)) : null;
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(operand, text, lenient, to);
             case BINARY -> from.is(Kind.BINARY) ? null : Snippet.of("to_binary($1, 'utf-8')", text);
             case BOOLEAN ->
@@ -206,6 +211,10 @@ final class SnowflakeCasts {
     }
 
     private static Snippet structured(Value operand, Type to) {
+        Type element = operand.type().element();
+        if (to.is(Kind.TEXT) && operand.type().isList() && (element.is(Kind.TEXT) || element.is(Kind.INTEGER))) {
+            return Snippet.of("concat('[', array_to_string(transform($1, e -> coalesce(e::string, 'null')), ', '), ']')", operand);
+        }
         if (to.is(Kind.ARRAY) && to.element().isScalar() && !operand.type().isScalar()) {
             return to.element().equals(operand.type().element())
                     ? Snippet.of("$1", operand)
@@ -272,10 +281,14 @@ final class SnowflakeCasts {
             return Snippet.of(
                     to.is(Kind.TIMESTAMP)
                             ? parse + "_ntz($1)"
-                            : "convert_timezone('UTC', " + parse + "_tz($1))::timestamp_ntz",
-                    operand);
+                            : "convert_timezone('UTC', " + parse + "_tz($1))::timestamp_ntz", lenient ? iso(operand) : operand);
         }
         return lenient ? Snippet.of("iff(try_to_timestamp($1) is null, null, $2::timestamp_ntz)", text, operand) : null;
+    }
+
+    /** Snowflake reads more spellings than Spark, to which the others are NULL. */
+    private static Snippet iso(Value text) {
+        return Snippet.of("regexp_substr($1, '^ *[0-9]{4}-.*')", text);
     }
 
     private @Nullable Snippet text(Value value) {

@@ -16,9 +16,11 @@ import io.snowmig.dialect.template.Rendering;
 import io.snowmig.lex.Token;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,6 +41,22 @@ final class SnowflakeDates {
             1000L,
             Unit.MICROSECOND,
             1L);
+
+    /** Snowflake has no format for a number without its leading zero, nor for the full name of a day. */
+    private static final Map<String, String> COMPUTED = Map.ofEntries(
+            Map.entry("d", "day($1)::string"),
+            Map.entry("M", "month($1)::string"),
+            Map.entry("H", "hour($1)::string"),
+            Map.entry("h", "to_char($1, 'HH12')::int::string"),
+            Map.entry("m", "minute($1)::string"),
+            Map.entry("s", "second($1)::string"),
+            Map.entry("D", "dayofyear($1)::string"),
+            Map.entry("DDD", "lpad(dayofyear($1), 3, '0')"),
+            Map.entry("Q", "quarter($1)::string"),
+            Map.entry("q", "quarter($1)::string"),
+            Map.entry("QQQ", "concat('Q', quarter($1))"),
+            Map.entry("EEEE", "decode(dayofweekiso($1), 1, 'Monday', 2, 'Tuesday', 3, 'Wednesday', 4, 'Thursday', 5, 'Friday', 6, 'Saturday', 7, 'Sunday')"));
+
     private static final List<Unit> INTERVAL_PARTS =
             List.of(Unit.YEAR, Unit.MONTH, Unit.WEEK, Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
 
@@ -162,30 +180,33 @@ final class SnowflakeDates {
                         site.get(0).type().isWhole() ? "to_timestamp_ntz($1)" : "to_timestamp_ntz(trunc($1)::bigint)",
                         site.get(0))
                 : timestamp(site.get(0));
-        String written = site.size() > 1 ? site.string(1, "a format") : "";
-        // Snowflake has no format for a number without its leading zero, nor for the full name of a day.
-        String special = Map.of(
-                        "d",
-                        "day($1)::string",
-                        "M",
-                        "month($1)::string",
-                        "H",
-                        "hour($1)::string",
-                        "Q",
-                        "quarter($1)::string",
-                        "q",
-                        "quarter($1)::string",
-                        "EEEE",
-                        "decode(dayofweekiso($1), 1, 'Monday', 2, 'Tuesday', 3, 'Wednesday', 4, 'Thursday', 5, 'Friday', 6, 'Saturday', 7, 'Sunday')")
-                .get(written);
-        if (special != null) {
-            return site.rewrite(Difference.DATE_FORMAT, special, time);
+        Difference why = epoch ? Difference.EPOCH : Difference.DATE_FORMAT;
+        if (site.size() == 1) {
+            return site.rewrite(why, "to_char($1, 'YYYY-MM-DD HH24:MI:SS')", time);
         }
-        return site.rewrite(
-                epoch ? Difference.EPOCH : Difference.DATE_FORMAT,
-                "to_char($1, $2)",
-                time,
-                site.size() == 1 ? "'YYYY-MM-DD HH24:MI:SS'" : spelled(DateFormat.ofSpark(site, 1, false)));
+        List<Snippet> parts = new ArrayList<>();
+        List<Object> run = new ArrayList<>();
+        for (Object item : DateFormat.ofSpark(site, 1, false).items()) {
+            if (item instanceof DateFormat.Letters letters) {
+                endRun(run, time, parts);
+                parts.add(Snippet.of(
+                        Optional.ofNullable(COMPUTED.get(letters.run())).orElseThrow(() -> site.refusal("the format letters " + letters.run())),
+                        time));
+            } else {
+                run.add(item);
+            }
+        }
+        endRun(run, time, parts);
+        return site.rewrite(why, "$1", Snippet.joined(" || ", parts));
+    }
+
+    private static void endRun(List<Object> run, Object time, List<Snippet> parts) {
+        if (run.size() == 1 && run.get(0) instanceof String plain && !parts.isEmpty()) {
+            parts.add(Snippet.of("$1", Pen.string(plain)));
+        } else if (!run.isEmpty()) {
+            parts.add(Snippet.of("to_char($1, $2)", time, spelled(new DateFormat(run))));
+        }
+        run.clear();
     }
 
     private static String spelled(DateFormat format) {

@@ -46,6 +46,7 @@ final class SnowflakeLists {
                         site.get(1));
             case "sort" -> sort(site);
             case "higherOrder" -> higherOrder(site);
+            case "quantified" -> quantified(site);
             case "collect" -> {
                 collected.put(site.node().span().start(), site);
                 yield site.name().equals("COLLECT_SET")
@@ -114,6 +115,23 @@ final class SnowflakeLists {
                 site.get(0),
                 lambda.part(1).name(),
                 lambda.part(2));
+    }
+
+    /** EXISTS and FORALL are NULL if no element decides them and the test of one is NULL. */
+    private static Value quantified(Site site) {
+        Value lambda = site.get(1);
+        return site.rewrite(
+                Difference.ARRAY_SEMANTICS,
+                site.name().equals("EXISTS")
+                        ? "case when $2 > 0 then true when $3 = array_size($1) then false end"
+                        : "case when $3 > 0 then false when $2 = array_size($1) then true end",
+                site.get(0),
+                Snippet.of("array_size(filter($1, $2))", site.get(0), lambda),
+                Snippet.of("array_size(filter($1, $2 -> not ($3)))", site.get(0), parameter(lambda), lambda.part(lambda.parts().size() - 1)));
+    }
+
+    private static String parameter(Value lambda) {
+        return lambda.expr().form() instanceof Form.NamedArgument single ? single.name() : lambda.part(0).name();
     }
 
     /** Without ANSI mode the size of NULL is -1. */
@@ -219,7 +237,14 @@ final class SnowflakeLists {
                     list);
         }
         if (values.stream().anyMatch(value -> value.type().isList())) {
-            throw site.refusal("both arrays and text");
+            Object all = Snippet.of("array_construct()");
+            for (Value value : values) {
+                all = Snippet.of(
+                        value.type().isList() ? "array_cat($1, coalesce($2, array_construct()))" : "array_append($1, $2)",
+                        all,
+                        value.type().isList() ? value : casts.coerce(value, Target.Want.TEXT));
+            }
+            return site.rewrite(Difference.NULL_ARGUMENT, "array_to_string(array_compact($2), $1)", site.get(0), all);
         }
         return site.rewrite(
                 Difference.NULL_ARGUMENT,

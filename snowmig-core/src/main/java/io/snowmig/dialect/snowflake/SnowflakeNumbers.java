@@ -38,6 +38,15 @@ final class SnowflakeNumbers {
             Value quotient = site.rewrite(Difference.DIVISION_BY_ZERO, "$1 / nullif($2, 0)", value, site.get(1));
             return divide(quotient, value, site.get(1));
         }
+        if (handler.equals("grouped")) {
+            int places = Math.max(0, site.whole(1, 0, "a number of places"));
+            return site.rewrite(
+                    Difference.TEXT_CONVERSION,
+                    "to_char(round($1, $2, 'HALF_TO_EVEN'), $3)",
+                    value,
+                    places,
+                    "'FM" + "999,".repeat(8) + "990" + (places == 0 ? "" : "." + "0".repeat(places)) + "'");
+        }
         site.rename(Difference.FUNCTION_NAME, "avg");
         if (value.is(Kind.DECIMAL) && value.type().hasScale()) {
             pen.wrap(value, Difference.AVERAGE_SCALE, "$1::" + AMPLE);

@@ -8,14 +8,16 @@ import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.TokenList;
 import io.snowmig.dialect.sql.Value;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import org.apache.commons.lang3.StringUtils;
 
 /** Spark's text functions and Java's regular expressions on Snowflake. */
 final class SnowflakeText {
-    private static final String LAZY_GROUP = "(.*?)";
+    private static final Pattern FORMAT_PIECE = Pattern.compile("[^%]+|%%|%[sd]|%0(\\d+)d|%");
 
     private SnowflakeText() {}
 
@@ -30,6 +32,7 @@ final class SnowflakeText {
                 site.rewrite(Difference.FUNCTION_SEMANTICS, "chr($1)", site.whole(0, 0, "a code") % 256);
             case "conv" -> hexadecimal(site);
             case "split" -> split(site);
+            case "printed" -> printed(site);
             case "like" ->
                 site.rewrite(
                         Difference.LIKE_PATTERN,
@@ -87,7 +90,33 @@ final class SnowflakeText {
                 digits);
     }
 
+    /** FORMAT_STRING with %s and %d, and a width that zeros fill for the latter. */
+    private static Value printed(Site site) {
+        Matcher piece = FORMAT_PIECE.matcher(site.string(0, "a format"));
+        List<Object> parts = new ArrayList<>();
+        int next = 1;
+        while (piece.find()) {
+            if (!piece.group().startsWith("%") || piece.group().equals("%%")) {
+                parts.add(Pen.string(piece.group().replace("%%", "%")));
+            } else if (piece.group().length() == 1 || next == site.size()) {
+                throw site.refusal("this format");
+            } else {
+                String width = piece.group(1);
+                parts.add(Snippet.of(
+                        width == null
+                                ? "coalesce($1::string, 'null')"
+                                : "coalesce(iff($1 < 0, '-', '') || lpad(abs($1), greatest(length($1), $2) - iff($1 < 0, 1, 0), '0'), lpad('null', greatest($2, 4)))",
+                        site.get(next++),
+                        Objects.toString(width, "")));
+            }
+        }
+        return site.rewrite(Difference.FUNCTION_NAME, "concat($1)", parts);
+    }
+
     private static Value split(Site site) {
+        if (site.size() > 2 && site.whole(2, 0, "a limit") > 0) {
+            throw site.refusal("a limit");
+        }
         String written = site.string(1, "a pattern");
         String plain = Regex.literal(written);
         if (plain == null || plain.isEmpty()) {
@@ -97,6 +126,9 @@ final class SnowflakeText {
                     "split(regexp_replace($1, $2, chr(31)), chr(31))",
                     site.get(0),
                     Pen.string(delimiter(site, written)));
+        }
+        if (site.size() > 2) {
+            return site.rewrite(Difference.SPLIT, "split($1, $2)", site.get(0), Pen.string(plain));
         }
         if (!plain.equals(written)) {
             site.pen().rewrite(site.get(1), Difference.SPLIT, "$1", Pen.string(plain));
@@ -151,17 +183,7 @@ final class SnowflakeText {
     private static Value extract(Site site) {
         boolean substring = site.name().equals("REGEXP_SUBSTR");
         int group = site.whole(2, substring ? 0 : 1, "a group");
-        String written = site.string(1, "a pattern");
-        // A reluctant group before fixed text ends where that text first occurs.
-        String closer = Regex.literal(StringUtils.substringAfter(written, LAZY_GROUP));
-        boolean upToCloser = site.name().equals("REGEXP_EXTRACT")
-                && group == 1
-                && closer != null
-                && !closer.isEmpty()
-                && Regex.literal(StringUtils.removeStart(StringUtils.substringBefore(written, LAZY_GROUP), "^"))
-                        != null;
-        Regex.Posix pattern =
-                upToCloser ? Regex.forSnowflake(written, site.get(1).span()) : greedy(site);
+        Regex.Posix pattern = greedy(site);
         if (group < 0 || group >= pattern.groups().size()) {
             throw site.refusal("a group that the pattern lacks");
         }
@@ -174,9 +196,6 @@ final class SnowflakeText {
                 site.get(0),
                 Pen.string(pattern.pattern()),
                 options);
-        if (upToCloser) {
-            match = Snippet.of("split_part($1, $2, 1)", match, Pen.string(String.valueOf(closer)));
-        }
         return site.rewrite(
                 Difference.REGULAR_EXPRESSION,
                 substring

@@ -120,14 +120,14 @@ public final class ToSnowflake implements Target {
     @Override
     public Value special(String handler, Site site) {
         return switch (handler) {
-            case "tryDivide", "average" -> numbers.special(handler, site);
+            case "tryDivide", "average", "grouped" -> numbers.special(handler, site);
             case "convert" -> site.size() == 2 ? dates.parse(site) : casts.convert(site);
             case "typeOf" -> casts.typeOf(site);
             case "dateAdd", "dateDiff", "trunc", "part", "format", "epoch", "madeInterval", "sequence" ->
                 dates.special(handler, site);
             case "jsonPath", "fromJson", "toJson", "object", "ofMap", "element", "typedElement" ->
                 paths.special(handler, site);
-            case "size", "contains", "sort", "higherOrder", "collect", "listagg", "concatWith" ->
+            case "size", "contains", "sort", "higherOrder", "collect", "listagg", "concatWith", "quantified" ->
                 lists.special(handler, site);
             case "groupingId" -> clauses.groupingId(site);
             case "endmost" -> clauses.endmost(site);

@@ -229,9 +229,7 @@ final class SparkCasts {
                     name);
         }
         if (type.is(Kind.DATE)
-                && !lenient
-                && site.size() == 1
-                && !operand.type().isNumber()) {
+                && !lenient && site.size() == 1 && !operand.type().isNumber() && !operand.isNeverNull()) {
             return site.node();
         }
         if (type.is(Kind.TIMESTAMP) && operand.type().isUnknown() && !lenient) {
@@ -336,7 +334,8 @@ final class SparkCasts {
         if (operand.type().isNumber()) {
             return Snippet.of("cast(timestamp_seconds($1) as $2)", operand, name);
         }
-        Snippet read = lenient && !operand.type().isDated()
+        boolean otherSpelling = operand.constant() instanceof String text && !text.matches("\\d{4}-.*");
+        Snippet read = (lenient && !operand.type().isDated()) || otherSpelling
                 ? Snippet.of("try_cast($1 as $2)", ToSpark.HELPERS.call("snowflake_iso_text", operand), name)
                 : plain;
         if (to.size() == 0 || operand.is(Kind.DATE)) {

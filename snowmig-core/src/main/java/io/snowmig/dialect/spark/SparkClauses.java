@@ -34,10 +34,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Snowflake's clauses and table functions on Spark. */
 final class SparkClauses {
+
+    private static final String NO_TEXT = "cast(null as string)";
 
     private final Pen pen;
     private final TokenList tokens;
@@ -66,6 +69,7 @@ final class SparkClauses {
         Flatten flatten = Flatten.of(call, arguments, join, scope);
         Value input = flatten.input();
         Value delimiter = flatten.delimiter();
+        boolean starred = flatten.isStarred(scope);
         boolean keyed = mentions(scope, "key");
         boolean indexed = mentions(scope, "index");
         JsonPath path = flatten.path();
@@ -85,7 +89,18 @@ final class SparkClauses {
         Snippet rows;
         String generator = indexed ? "posexplode" : "explode";
         String columns = indexed ? "index, value" : "value";
-        if (delimiter != null || whole.is(Kind.ARRAY)) {
+        if (starred) {
+            boolean listed = delimiter != null || whole.isList();
+            Snippet items = delimiter != null ? SparkText.split(input, delimiter) : listed ? Snippet.of("$1", json) : elements;
+            rows = Snippet.of(
+                    "transform($1, (v, i) -> " + row(flatten, NO_TEXT, delimiter == null ? "i" : "i + 1", "v") + ")", items);
+            if (!listed) {
+                rows = Snippet.of(
+                        "coalesce($1, transform(map_entries($2), e -> " + row(flatten, "e.key", "cast(null as int)", "e.value") + "))", rows, members);
+            }
+            generator = "inline";
+            columns = String.join(", ", flatten.columns());
+        } else if (delimiter != null || whole.is(Kind.ARRAY)) {
             rows = delimiter != null
                     ? SparkText.split(input, delimiter)
                     : whole.isList() ? Snippet.of("$1", json) : elements;
@@ -127,6 +142,14 @@ final class SparkClauses {
                         ? Type.TEXT
                         : whole.isList() ? whole.element().asVariant() : asText ? Type.BARE : Type.VARIANT,
                 readings);
+    }
+
+    /** All of its columns. Those that nothing may read are NULL. */
+    private static String row(Flatten flatten, String key, String index, String value) {
+        Map<String, String> cells = Map.of("key", key, "index", index, "value", value);
+        return flatten.columns().stream()
+                .map(name -> "'" + name + "', " + cells.getOrDefault(name, NO_TEXT))
+                .collect(Collectors.joining(", ", "named_struct(", ")"));
     }
 
     private boolean mentions(Scope scope, String column) {
@@ -191,6 +214,13 @@ final class SparkClauses {
 
     void select(Block block, @Nullable Sorting whole) {
         Idioms.dropLastComma(block, pen);
+        for (Value key : block.groupBy()) {
+            JsonPath path = JsonPath.of(key);
+            if (path.isOfJson()) {
+                // The select list may read it as text.
+                pen.extend(key.span(), Difference.JSON_PATH, "$1, $2", key, SparkVariants.read(path));
+            }
+        }
         List<String> given = new ArrayList<>();
         for (Block.Item item : block.items()) {
             if (Lowering.isModifiedStar(item)) {

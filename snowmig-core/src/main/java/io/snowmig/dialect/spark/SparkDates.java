@@ -1,12 +1,14 @@
 package io.snowmig.dialect.spark;
 
 import io.snowmig.dialect.Need;
+import io.snowmig.dialect.sql.Analytics;
 import io.snowmig.dialect.sql.Arithmetic;
 import io.snowmig.dialect.sql.DateFormat;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.Interval;
 import io.snowmig.dialect.sql.Kind;
+import io.snowmig.dialect.sql.NumberMask;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Shape;
 import io.snowmig.dialect.sql.Site;
@@ -35,6 +37,7 @@ final class SparkDates {
             case "trunc" -> truncate(site);
             case "part" -> part(site);
             case "lastDay" -> lastDay(site);
+            case "slice" -> slice(site);
             default -> zone(site);
         };
     }
@@ -101,10 +104,27 @@ final class SparkDates {
                         : site.node().is(Kind.TIMESTAMP) ? "to_timestamp_ntz" : "to_timestamp");
     }
 
+    private static Value slice(Site site) {
+        Analytics.Slice slice = Analytics.Slice.of(site);
+        String unit = slice.unit().word();
+        Snippet start = Snippet.of("date_trunc('" + unit + "', $1)", site.get(0));
+        Snippet moment = Snippet.of(
+                "timestampadd(" + unit + ", $4 - int(pmod(timestampdiff(" + unit + ", timestamp($2), $1), $3)), $1)",
+                start,
+                slice.origin(),
+                slice.count(),
+                slice.end() ? slice.count() : 0);
+        return site.rewrite(Difference.DATE_TRUNCATION, site.get(0).is(Kind.DATE) ? "to_date($1)" : "$1", moment);
+    }
+
     private static Value format(Site site) {
+        NumberMask mask = NumberMask.of(site);
+        if (mask != null) {
+            return SparkNumbers.formatted(site, mask);
+        }
         DateFormat format = DateFormat.ofSnowflake(site, 1);
         if (site.get(0).type().isNumber() || format.items().stream().allMatch(String.class::isInstance)) {
-            throw site.refusal("a number format");
+            throw site.refusal("this number format");
         }
         site.pen()
                 .rewrite(

@@ -33,6 +33,7 @@ final class SparkJson {
             case "path" -> site.name().equals("GET") ? step(site.node()) : path(site);
             case "object" -> object(site.node(), site.name().endsWith("KEEP_NULL"));
             case "objectAgg" -> collected(site);
+            case "changed" -> changed(site);
             case "merged" -> helped(site, "snowflake_map_cat");
             case "extremeJson" ->
                 site.rewriteHead(
@@ -112,6 +113,7 @@ final class SparkJson {
                     keepsNulls ? "to_json($1, map('ignoreNullFields', 'false'))" : "to_json($1)",
                     struct(node));
         }
+        pairs.forEach(pair -> pen.expect(pair.get(1), Need.NO_TIMESTAMP));
         List<Snippet> members = Rewriter.map(
                 pairs,
                 pair -> Snippet.of(
@@ -144,6 +146,22 @@ final class SparkJson {
             arguments.addAll(List.of(pair.get(0), isObject(value) ? struct(value) : SparkVariants.member(value)));
         }
         return Snippet.of("named_struct($1)", arguments);
+    }
+
+    /** OBJECT_DELETE, and OBJECT_INSERT, to which NULL is no value. */
+    private Value changed(Site site) {
+        boolean inserts = site.name().equals("OBJECT_INSERT");
+        List<Value> keys = site.arguments().subList(1, inserts ? 2 : site.size());
+        Object rest = inserts && site.size() == 3
+                ? site.get(0)
+                : ToSpark.HELPERS.call("snowflake_object_delete", site.get(0), Snippet.of("array($1)", keys));
+        if (!inserts) {
+            return site.rewrite(Difference.JSON_VALUE, "$1", rest);
+        }
+        pen.expect(site.get(2), Need.NO_TIMESTAMP);
+        Snippet added = Snippet.of(
+                "concat('{', concat_ws('', concat($1, ':', $2)), '}')", SparkVariants.quoted(site.get(1)), SparkVariants.encoded(site.get(2)));
+        return site.rewrite(Difference.JSON_VALUE, "$1", ToSpark.HELPERS.call("snowflake_map_cat", rest, added));
     }
 
     private static Value collected(Site site) {

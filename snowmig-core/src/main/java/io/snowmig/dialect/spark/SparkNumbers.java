@@ -1,10 +1,12 @@
 package io.snowmig.dialect.spark;
 
+import io.snowmig.dialect.sql.Analytics;
 import io.snowmig.dialect.sql.Arithmetic;
 import io.snowmig.dialect.sql.Decimals;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Idioms;
 import io.snowmig.dialect.sql.Kind;
+import io.snowmig.dialect.sql.NumberMask;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SparkNumbers {
     private static final int AVERAGE_GAIN = 4;
+    private static final int AMPLE_SCALE = 12;
     private static final Map<Operator, String> OF_ANY_TYPE = Map.of(
             Operator.MULTIPLY,
             "snowflake_multiply",
@@ -51,7 +54,9 @@ final class SparkNumbers {
         }
         Type type = site.get(0).type();
         if (type.hasScale()) {
-            int scale = Math.max(type.scale(), site.node().type().scale() - AVERAGE_GAIN);
+            int wanted = site.node().type().scale();
+            // What is rounded twice needs many digits the first time.
+            int scale = wanted - AVERAGE_GAIN >= type.scale() ? wanted - AVERAGE_GAIN : Math.max(type.scale(), AMPLE_SCALE);
             pen.wrap(site.get(0), Difference.AVERAGE_SCALE, "cast($1 as decimal(28," + scale + "))");
             return scale + AVERAGE_GAIN == site.node().type().scale()
                     ? site.node()
@@ -61,7 +66,24 @@ final class SparkNumbers {
                             "round($1, $2)",
                             site.node().type().scale());
         }
-        return site.node().is(Kind.FLOAT) ? site.node() : Idioms.averageOfAnyType(site, ToSpark.HELPERS);
+        return site.node().is(Kind.FLOAT) ? site.node() : Analytics.average(site, ToSpark.HELPERS);
+    }
+
+    static Value formatted(Site site, NumberMask mask) {
+        Snippet rounded = Snippet.of("round($1, $2)", site.get(0), mask.fraction().length());
+        Snippet text = Snippet.of(
+                "concat(if($1 < 0, '-', ''), $2if(abs($1) >= $3, $4, format_number(abs($1), $5)))",
+                rounded,
+                mask.currency().isEmpty() ? Snippet.NOTHING : Snippet.of("'$', "),
+                mask.limit(),
+                Pen.string(mask.overflow()),
+                Pen.string(mask.pattern()));
+        text = mask.compact() ? text : Snippet.of("lpad($1, $2)", text, mask.width());
+        if (mask.optionalDigits() > 0) {
+            text = Snippet.of("regexp_replace($1, $2, '')", text, "'0{1," + mask.optionalDigits() + "}$'");
+            text = mask.compact() ? text : Snippet.of("rpad($1, $2)", text, mask.width());
+        }
+        return site.rewrite(Difference.TEXT_CONVERSION, "$1", text);
     }
 
     Value arithmetic(Value node, Operator operator, Value left, Value right) {

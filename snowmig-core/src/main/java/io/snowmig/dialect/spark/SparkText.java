@@ -1,6 +1,7 @@
 package io.snowmig.dialect.spark;
 
 import io.snowmig.dialect.sql.Difference;
+import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Regex;
 import io.snowmig.dialect.sql.Shape;
@@ -24,6 +25,7 @@ final class SparkText {
                         WORD_DELIMITERS);
             case "character" -> character(site);
             case "split" -> site.rewrite(Difference.SPLIT, "$1", split(site.get(0), site.get(1)));
+            case "tokens" -> tokens(site);
             case "splitPart" -> splitPart(site);
             case "like" -> {
                 likePattern(site.get(1), site.pen());
@@ -62,6 +64,17 @@ final class SparkText {
                         .append((char) c));
         return Snippet.of(
                 "split($1, $2)", text, pattern.length() == plain.length() ? delimiter : Pen.string(pattern.toString()));
+    }
+
+    private static Value tokens(Site site) {
+        String delimiters = site.size() > 1 ? site.string(1, "delimiters") : " ";
+        String token = delimiters.isEmpty() ? "(?s).+" : "[^" + delimiters.replaceAll("[\\\\\\[\\]^&-]", "\\\\$0") + "]+";
+        Snippet all = Snippet.of("regexp_extract_all($1, $2, 0)", site.get(0), Pen.string(token));
+        return site.rewrite(
+                Difference.SPLIT,
+                site.node().is(Kind.TEXT) ? "try_element_at($1, int($2))" : "$1",
+                all,
+                site.size() > 2 ? site.get(2) : 1);
     }
 
     /** Snowflake takes part 0 for part 1. */

@@ -1,6 +1,7 @@
 package io.snowmig.dialect.spark;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.sql.Analytics;
 import io.snowmig.dialect.sql.Arithmetic;
 import io.snowmig.dialect.sql.Block;
 import io.snowmig.dialect.sql.Difference;
@@ -93,6 +94,9 @@ public final class ToSpark implements Target {
                                 "if(exists(array($2), e -> e is null), null, $1)",
                                 site.arguments())
                         : Idioms.extreme(site);
+            case "ratio" -> Analytics.ratioToReport(site, HELPERS);
+            case "events" -> Analytics.trueEvents(site);
+            case "percentile" -> Analytics.interpolated(site);
             case "grouping" -> Idioms.grouping(site);
             case "sequence" -> Idioms.sequence(site, "seq");
             case "concatWith" ->
@@ -105,9 +109,9 @@ public final class ToSpark implements Target {
                         : site.rewrite(Difference.NULL_ARGUMENT, "concat($1)", Idioms.separated(site));
             case "round", "div0", "average" -> numbers.special(handler, site);
             case "convert" -> casts.convert(site);
-            case "format", "dateAdd", "addMonths", "dateDiff", "trunc", "part", "lastDay", "zone" ->
+            case "format", "dateAdd", "addMonths", "dateDiff", "trunc", "part", "lastDay", "zone", "slice" ->
                 SparkDates.special(handler, site);
-            case "toJson", "path", "object", "objectAgg", "typeOf", "merged", "parseJson", "extremeJson" ->
+            case "toJson", "path", "object", "objectAgg", "typeOf", "merged", "parseJson", "extremeJson", "changed" ->
                 json.special(handler, site);
             case "array", "contains", "rearranged", "collect", "joined" -> lists.special(handler, site);
             default -> SparkText.special(handler, site);

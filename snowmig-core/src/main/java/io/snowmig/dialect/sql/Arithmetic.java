@@ -136,6 +136,13 @@ public final class Arithmetic {
         return open ? Type.UNKNOWN.from(type.lineage().withDigits(Lineage.QUOTIENT)) : Type.FLOAT;
     }
 
+    /** Over a window, Snowflake's average gains only three digits. */
+    static Type windowAverage(Type type, Dialect source) {
+        return source == Dialect.SNOWFLAKE && type.hasScale()
+                ? Type.decimal(Type.MOST_DIGITS, type.scale() + 3)
+                : average(type, source);
+    }
+
     /** The type of ROUND, FLOOR and their like. */
     static Type rounded(List<Value> arguments) {
         Type type = arguments.get(0).type();

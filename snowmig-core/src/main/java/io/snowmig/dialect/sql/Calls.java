@@ -38,7 +38,10 @@ final class Calls {
 
     Value call(Expr expr, Form.Call call, Scope scope) {
         List<FunctionTable.Signature> signatures = table.signatures(call.name());
+        boolean wasAggregating = scope.aggregating;
+        scope.aggregating |= table.isAggregate(call.name());
         List<Value> arguments = arguments(expr, call, signatures, scope);
+        scope.aggregating = wasAggregating;
         FunctionTable.Signature signature = signatures.stream()
                 .filter(candidate -> candidate.matches(arguments))
                 .findFirst()
@@ -48,8 +51,7 @@ final class Calls {
         }
         Value node = new Value(
                 expr,
-                signature == null ? Type.UNKNOWN : result(signature.result(), arguments),
-                arguments,
+                signature == null ? Type.UNKNOWN : result(signature.result(), arguments, call), arguments,
                 true,
                 false,
                 null);
@@ -145,7 +147,8 @@ final class Calls {
             case "$2*" -> unify(arguments, i -> i > 0, chosen -> target.unify(chosen, false));
             case "$1 or $3" -> unify(arguments, i -> i != 1, chosen -> target.unify(chosen, false));
             case "compared" -> unify(arguments, i -> true, both -> walk.expressions.compared(both, true));
-            case "nulled" -> unify(arguments, i -> true, both -> target.unify(both, true));
+            case "nulled" -> unify(arguments, i -> true, both -> target.unify(
+                    both.get(0).is(Kind.VARIANT) ? List.of(both.get(0), both.get(1).typed(both.get(1).type().asVariant())) : both, true));
             case "decoded" -> {
                 unify(arguments, i -> !isDecoded(i, last), searched -> walk.expressions.compared(searched, true));
                 unify(arguments, i -> isDecoded(i, last), chosen -> target.unify(chosen, false));
@@ -222,7 +225,7 @@ final class Calls {
         return result.asPredicate(predicate);
     }
 
-    private Type result(String rule, List<Value> arguments) {
+    private Type result(String rule, List<Value> arguments, Form.Call call) {
         Type first = arguments.isEmpty() ? Type.UNKNOWN : arguments.get(0).type();
         return switch (rule) {
             case "?" -> Type.UNKNOWN;
@@ -241,7 +244,9 @@ final class Calls {
             case "[$*]" -> Type.arrayOf(Type.common(arguments));
             case "element" -> first.element();
             case "sum" -> Arithmetic.sum(first, table.source());
-            case "average" -> Arithmetic.average(first, table.source());
+            case "average" -> call.window() == null ? Arithmetic.average(first, table.source()) : Arithmetic.windowAverage(first, table.source());
+            case "ratio" -> Arithmetic.average(first, table.source());
+            case "sliced" -> first.isUnknown() ? Type.TIMESTAMP : first;
             case "rounded" -> Arithmetic.rounded(arguments);
             case "quotient" -> Arithmetic.of(Operator.DIVIDE, arguments.get(0), arguments.get(1), table.source());
             case "decoded" -> decoded(arguments);

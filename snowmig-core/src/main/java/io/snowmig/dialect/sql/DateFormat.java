@@ -42,6 +42,9 @@ public record DateFormat(List<Object> items) {
         }
     }
 
+    /** Letters of Spark's that no element stands for. Only a format that writes text has any. */
+    public record Letters(String run) {}
+
     /** The digits of a second. */
     public record Fraction(int digits) {}
 
@@ -108,6 +111,8 @@ public record DateFormat(List<Object> items) {
                                 || (parsing && run.length() == 1 && element.spark.equals(run + run)))
                         .findFirst()
                         .or(() -> Optional.ofNullable(OTHER_SPARK_SPELLINGS.get(run)))
+                        .<Object>map(element -> element)
+                        .or(() -> Optional.of(new Letters(run)).filter(letters -> !parsing))
                         .orElseThrow(() -> site.refusal("the format letters " + run)));
             } else {
                 end = literal(text, at, '\'', items);

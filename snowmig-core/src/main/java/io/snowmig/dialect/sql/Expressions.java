@@ -232,6 +232,10 @@ final class Expressions {
                     false,
                     null);
         }
+        if (form instanceof Form.InList && walk.source == Dialect.SPARK && parts.get(0).is(Kind.TEXT)) {
+            // Spark's IN makes text of numbers, where its = makes a number of text.
+            return predicate(expr, target.unify(parts, parts.stream().anyMatch(part -> part.type().isUnknown())));
+        }
         if (form instanceof Form.Between || form instanceof Form.InList) {
             return predicate(expr, compared(parts, form instanceof Form.InList));
         }

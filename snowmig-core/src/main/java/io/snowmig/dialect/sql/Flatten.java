@@ -2,13 +2,14 @@ package io.snowmig.dialect.sql;
 
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
+import io.snowmig.diagnostic.Span;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Relation;
+import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Trees;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param path what is read from the input before it is flattened
  */
 public record Flatten(Value input, @Nullable Value delimiter, JsonPath path, boolean outer, String alias) {
+    private static final Type MISSING = new Type(Kind.OTHER, 1, 0, List.of());
     private static final List<String> PARAMETERS = List.of("input", "path", "outer", "recursive", "mode");
 
     /** @throws Refusal for any other table function */
@@ -41,9 +43,7 @@ public record Flatten(Value input, @Nullable Value delimiter, JsonPath path, boo
         if (!call.columns().isEmpty()) {
             throw Pen.refusal(call.span(), "A list of column names after " + name);
         }
-        if (listsAll(scope, alias)) {
-            throw Pen.refusal(call.span(), "A star over the columns of " + name);
-        }
+
         if (name.equals("SPLIT_TO_TABLE") && arguments.size() == 2) {
             return new Flatten(
                     arguments.get(0), arguments.get(1), new JsonPath(arguments.get(0), List.of()), false, alias);
@@ -84,24 +84,36 @@ public record Flatten(Value input, @Nullable Value delimiter, JsonPath path, boo
                 : null;
     }
 
-    /** Its columns. Those that {@code readings} leaves out keep their names, but for SEQ, PATH and THIS, which are refused. */
-    public Source source(Type value, Map<String, Snippet> readings) {
-        Map<String, Snippet> all = new HashMap<>(readings);
-        List<Type.Field> columns = new ArrayList<>(List.of(
-                new Type.Field("value", value),
-                new Type.Field("index", Type.INTEGER),
-                new Type.Field("key", Type.TEXT)));
-        for (String missing : List.of("seq", "path", "this")) {
-            columns.add(new Type.Field(missing, Type.UNKNOWN));
-            all.put(missing, Snippet.NOTHING);
+    /** Whether a column is SEQ, PATH or THIS. A star may carry them along, but nothing may read them. */
+    public static boolean isMissing(Type.Field column) {
+        return column.type().equals(MISSING);
+    }
+
+    static void refuseMissing(Shape result, Span place) {
+        if (result.columns().stream().anyMatch(Flatten::isMissing)) {
+            throw new Refusal(
+                    place,
+                    Code.UNSUPPORTED_QUERY,
+                    "A star brings FLATTEN's SEQ, PATH and THIS into this result, and the target has no such columns. List the others.");
         }
-        return new Source(alias, Shape.closed(columns), all);
+    }
+
+    /** The names of its columns, in Snowflake's order. */
+    public List<String> columns() {
+        return delimiter == null ? List.of("seq", "key", "path", "index", "value", "this") : List.of("seq", "index", "value");
+    }
+
+    /** Its relation. The columns that {@code readings} leaves out keep their names. */
+    public Source source(Type value, Map<String, Snippet> readings) {
+        Map<String, Type> types = Map.of("value", value, "index", Type.INTEGER, "key", Type.TEXT);
+        return new Source(
+                alias, Shape.closed(Rewriter.map(columns(), name -> new Type.Field(name, types.getOrDefault(name, MISSING)))), readings);
     }
 
     /** Whether the query only casts its values or reads paths of them, so that their quotes are never missed. */
     public boolean isReadAsText(Scope scope, TokenList tokens) {
         Select select = scope.select();
-        if (select == null || listsAll(scope, alias)) {
+        if (select == null || isStarred(scope)) {
             return false;
         }
         return tokens.within(select.span()).stream()
@@ -122,7 +134,8 @@ public record Flatten(Value input, @Nullable Value delimiter, JsonPath path, boo
         return value == null ? fallback : value.expr().constant();
     }
 
-    private static boolean listsAll(Scope scope, String alias) {
+    /** Whether a star lists its columns, which must then be there under their own names. */
+    public boolean isStarred(Scope scope) {
         Select select = scope.select();
         return select != null
                 && select.items().stream()

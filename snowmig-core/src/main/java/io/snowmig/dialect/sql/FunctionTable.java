@@ -24,6 +24,8 @@ public final class FunctionTable {
                     type.kind().name().equalsIgnoreCase(wants);
                 case "timestamp" -> type.isTimestamp();
                 case "dated" -> type.isDated();
+                case "exact" -> type.isExact();
+                case "plain" -> type.isExact() || type.is(Kind.DATE);
                 case "whole" -> type.isWhole();
                 case "number" -> type.isNumber();
                 case "list" -> type.isList();

@@ -83,22 +83,6 @@ public final class Idioms {
                         : new Splicer.Moved(opening.start(), written.end()));
     }
 
-    /** An average as Snowflake computes it, which is the quotient of a sum and a count. */
-    public static Value averageOfAnyType(Site site, Helpers helpers) {
-        Decimals.dropZeros(site.get(0), site.pen());
-        if (site.over() == null && !site.call().distinct()) {
-            return site.rewrite(Difference.AVERAGE_SCALE, "$1", helpers.call("snowflake_avg", site.get(0)));
-        }
-        String values = site.call().distinct() ? "(distinct $1)$2" : "($1)$2";
-        return site.rewrite(
-                Difference.AVERAGE_SCALE,
-                "$1",
-                helpers.call(
-                        "snowflake_divide",
-                        Snippet.of("sum" + values, site.get(0), site.window()),
-                        Snippet.of("nullif(count" + values + ", 0)", site.get(0), site.window())));
-    }
-
     /** Whether a value of unknown type is better made text by a helper than tested: no test of columns covers it. */
     public static boolean needsTextHelper(Value value, Pen pen) {
         Rendering.Hole hole = pen.rendering().hole(value.span());

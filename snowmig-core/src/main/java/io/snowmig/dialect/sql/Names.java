@@ -112,6 +112,9 @@ final class Names {
             Block.Item aliased = level.aliases.get(key);
             Scope.Found found = level.column(name);
             boolean sorts = level.clause == Scope.Clause.ORDER;
+            if (aliased != null && level.hidesColumn(name) && (found != null || level.usedAsColumns.contains(key))) {
+                return expanded(node, aliased.value());
+            }
             if (aliased != null && (sorts || (found == null && !level.usedAsColumns.contains(key)))) {
                 return alias(node, aliased, level, token);
             }
@@ -145,9 +148,13 @@ final class Names {
             target.named(token, aliased.name());
             return node.typed(definition.type());
         }
-        if (scope.isOpen() && scope.clause != Scope.Clause.ORDER) {
+        if (scope.isOpen() && scope.clause != Scope.Clause.ORDER && !scope.hidesColumn(node.name())) {
             pen.expect(node.span(), scope.unlisted(node.name()), Need.ABSENT);
         }
+        return expanded(node, definition);
+    }
+
+    private Value expanded(Value node, Value definition) {
         Value expanded = pen.rewrite(node, Difference.ALIAS_REUSE, "$1", definition);
         return new Value(node.expr(), definition.type(), List.of(definition), expanded.atomic(), false, null);
     }
@@ -155,12 +162,12 @@ final class Names {
     private Value column(Value node, Scope.Found found, Token token) {
         Value typed = node.typed(found.column().type());
         Snippet reading = found.source().readings().get(Shape.key(found.column().name()));
+        if (Flatten.isMissing(found.column())) {
+            throw Pen.refusal(node.span(), "The column " + token.text() + " of FLATTEN");
+        }
         if (reading == null) {
             target.named(token, found.column().name());
             return typed;
-        }
-        if (reading.equals(Snippet.NOTHING)) {
-            throw Pen.refusal(node.span(), "The column " + token.text() + " of this table function");
         }
         return pen.rewrite(typed, Difference.FLATTEN, "$1", reading);
     }

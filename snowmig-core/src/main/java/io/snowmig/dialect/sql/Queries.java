@@ -7,6 +7,7 @@ import io.snowmig.tree.Relation;
 import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Select;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,6 +18,8 @@ final class Queries {
     private final Walk walk;
     private final Pen pen;
     private final Target target;
+
+    private final IdentityHashMap<Body, Block> arms = new IdentityHashMap<>();
 
     Queries(Walk walk) {
         this.walk = walk;
@@ -59,20 +62,50 @@ final class Queries {
         if (body instanceof Select select) {
             Block block = walk.selects.select(select, scope);
             pen.attempt(() -> target.select(block, null));
+            arms.put(select, block);
             return block.shape();
         }
         if (body instanceof Body.SetOperation set) {
             if (set.operator() != Body.SetOperator.UNION_ALL || walk.selects.keyed.contains(set)) {
                 walk.selects.keyed.addAll(set.arms());
             }
-            return set.arms().stream()
-                    .map(arm -> body(arm, scope, null))
-                    .reduce(Shape::unitedWith)
-                    .orElseThrow();
+            Shape united = set.arms().stream().map(arm -> body(arm, scope, null)).reduce(Shape::unitedWith).orElseThrow();
+            return unified(set, united);
         }
         return body instanceof Body.Values values
                 ? values(values, scope, table)
                 : query((Query) body, scope, Sorting.Place.NESTED, null);
+    }
+
+    private boolean mayMixText(List<Value> values) {
+        boolean text = values.stream().anyMatch(value -> value.is(Kind.TEXT));
+        boolean other = values.stream().anyMatch(value -> value.is(Kind.VARIANT) || (value.type().isScalar() && !value.is(Kind.TEXT)));
+        boolean unknown = walk.source == Dialect.SPARK && values.stream().anyMatch(value -> value.type().isUnknown());
+        return (text && other) || (unknown && (text || other));
+    }
+
+    /** Where one arm has text and another has not, each warehouse converts in its own direction. */
+    private Shape unified(Body.SetOperation set, Shape united) {
+        List<Block> blocks = set.arms().stream().map(arms::get).filter(Objects::nonNull).toList();
+        int count = united.columns().size();
+        if (blocks.size() < set.arms().size()
+                || blocks.stream().anyMatch(block -> block.items().size() != count || block.item(count) == null)) {
+            return united;
+        }
+        List<Type.Field> columns = new ArrayList<>(united.columns());
+        for (int i = 0; i < count; i++) {
+            int index = i;
+            List<Block.Item> items = Rewriter.map(blocks, block -> block.items().get(index));
+            List<Value> values = Rewriter.map(items, Block.Item::value);
+            if (mayMixText(values)) {
+                boolean named = items.get(0).written().alias() != null || pen.isRewritten(values.get(0).span());
+                columns.set(i, new Type.Field(columns.get(i).name(), Type.common(target.unify(values, false))));
+                if (!named) {
+                    walk.selects.keepName(items.get(0));
+                }
+            }
+        }
+        return Shape.closed(columns);
     }
 
     private Shape values(Body.Values values, Scope scope, Relation.@Nullable Derived table) {

@@ -30,7 +30,7 @@ public final class Regex {
 
     private Regex() {}
 
-    private static List<String> atoms(String pattern) {
+    static List<String> atoms(String pattern) {
         return ATOM.matcher(pattern).results().map(MatchResult::group).toList();
     }
 
@@ -64,7 +64,7 @@ public final class Regex {
         int opened = 0;
         boolean lazy = false;
         String previous = "";
-        for (String atom : atoms(java)) {
+        for (String atom : Reluctance.removed(atoms(java))) {
             boolean quantified = "*+?".contains(previous) || (previous.startsWith("{") && previous.length() > 1);
             if (atom.startsWith("(?")
                     && atom.endsWith(")")

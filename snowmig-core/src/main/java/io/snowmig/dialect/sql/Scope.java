@@ -1,7 +1,9 @@
 package io.snowmig.dialect.sql;
 
 import io.snowmig.dialect.Lineage;
+import io.snowmig.tree.Form;
 import io.snowmig.tree.Select;
+import io.snowmig.tree.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,6 +47,9 @@ public final class Scope {
     Clause clause = Clause.FROM;
     boolean expandsAliases;
 
+    /** Whether the walk is within the arguments of an aggregate. */
+    boolean aggregating;
+
     public Scope(@Nullable Scope outer, @Nullable Select select) {
         this.outer = outer;
         this.select = select;
@@ -85,6 +90,18 @@ public final class Scope {
     @Nullable
     Scope outer() {
         return outer;
+    }
+
+    /** In HAVING, a name that is neither aggregated nor grouped by can only be an alias. */
+    boolean hidesColumn(String name) {
+        return clause == Clause.HAVING
+                && !aggregating
+                && select != null
+                && select.groupBy().stream()
+                        .noneMatch(key -> Trees.any(
+                                key,
+                                part -> part.form() instanceof Form.Name column
+                                        && column.parts().get(column.parts().size() - 1).equalsIgnoreCase(name)));
     }
 
     boolean isOpen() {

@@ -1,6 +1,8 @@
 package io.snowmig.dialect.sql;
 
+import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
+import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.jinja.Term;
 import io.snowmig.lex.Dialect;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks one SELECT, clause by clause in the order in which names become known. */
 final class Selects {
+    private static final int MOST_COLUMNS = 100_000;
+
     private final Walk walk;
     private final Pen pen;
     private final Target target;
@@ -56,10 +60,15 @@ final class Selects {
         select.items().forEach(item -> items.add(item(item, scope, columns)));
         for (Block.Item item : isKeyed(scope) ? items : List.<Block.Item>of()) {
             Optional.ofNullable(item.starred())
-                    .ifPresent(starred -> pen.attempt(
-                            () -> target.distinct(starred, item.written().span())));
+                    .ifPresent(starred -> pen.attempt(() -> {
+                        Flatten.refuseMissing(starred, item.written().span());
+                        target.distinct(starred, item.written().span());
+                    }));
         }
         Shape shape = items.isEmpty() ? starred(scope.sources(), scope) : shape(items, columns);
+        if (shape.columns().size() > MOST_COLUMNS) {
+            throw new Refusal(select.span(), Code.LIMIT_EXCEEDED, "This select has more than 100,000 columns.");
+        }
         condition(select.where(), scope, Scope.Clause.WHERE);
         scope.clause = Scope.Clause.GROUP;
         List<Value> groupBy = Rewriter.map(select.groupBy(), key -> walk.expressions.value(key, scope));
@@ -128,6 +137,10 @@ final class Selects {
                 : walk.expressions.coerce(
                         walk.expressions.value(expr, scope),
                         compared.contains(scope.select()) ? Target.Want.PASSED : Target.Want.STORED);
+        Select select = scope.select();
+        if (alone && select != null && select.items().size() == 1 && select.from() == null) {
+            walk.lone = value.type();
+        }
         if (isKeyed(scope) && (written.alias() != null || pen.rendering().hole(expr.span()) == null)) {
             value = walk.expressions.coerce(value, Target.Want.KEY);
         }
@@ -142,11 +155,18 @@ final class Selects {
         columns.add(new Type.Field(stored(name, written), value.type()));
         if (written.alias() != null && !name.equalsIgnoreCase(value.name())) {
             scope.aliases.putIfAbsent(Shape.key(name), item);
-        } else if (written.alias() == null && !alone && !name.isEmpty() && pen.isRewritten(expr.span())) {
-            pen.attempt(() -> pen.extend(
-                    written.span(), Difference.CLAUSE_SYNTAX, "$1 as $2", written.span(), target.quoted(name)));
+        } else if (written.alias() == null && !alone) {
+            keepName(item);
         }
         return item;
+    }
+
+    /** A column without an alias needs one once it is rewritten. */
+    void keepName(Block.Item item) {
+        Span written = item.written().span();
+        if (!item.name().isEmpty() && pen.isRewritten(item.value().span())) {
+            pen.attempt(() -> pen.extend(written, Difference.CLAUSE_SYNTAX, "$1 as $2", written, target.quoted(item.name())));
+        }
     }
 
     /** Plain SQL is asked for its names as Snowflake stores them. */

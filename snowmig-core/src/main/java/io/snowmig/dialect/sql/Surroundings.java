@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,11 @@ public final class Surroundings {
 
     private final Parameters parameters;
 
-    Surroundings(Upstream upstream, Dialect source, Parameters parameters) {
+    private final Function<Term.Call, Type> macroTypes;
+
+    /** @param macroTypes the type of what a call of one of the project's macros gives */
+    public Surroundings(Upstream upstream, Dialect source, Parameters parameters, Function<Term.Call, Type> macroTypes) {
+        this.macroTypes = macroTypes;
         this.parameters = parameters;
         this.upstream = upstream;
         this.source = source;
@@ -52,11 +57,17 @@ public final class Surroundings {
 
     /** The type of what dbt's own macros give, on any warehouse. */
     Type valueType(Term term) {
+        Type own = term instanceof Term.Call call ? macroTypes.apply(call) : Type.UNKNOWN;
+        return own.equals(Type.UNKNOWN) ? packagedType(term) : own;
+    }
+
+    private Type packagedType(Term term) {
         return switch (macro(term)) {
             case "generate_surrogate_key", "surrogate_key", "hash" -> Type.TEXT.from(Lineage.HARMLESS);
             case "concat", "listagg", "split_part", "replace", "right", "cast_bool_to_text", "string_literal" ->
                 Type.TEXT;
             case "bool_or" -> Type.BOOLEAN;
+            case "safe_divide" -> Type.UNKNOWN.from(Lineage.HARMLESS.withDigits(Lineage.QUOTIENT));
             case "datediff", "length", "position" -> Type.INTEGER;
             case "current_timestamp" -> Type.of(Kind.TIMESTAMP_LTZ);
             case "var" -> variableType((Term.Call) term);

@@ -3,8 +3,6 @@ package io.snowmig.dialect.sql;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
-import io.snowmig.dialect.Upstream;
-import io.snowmig.dialect.template.Parameters;
 import io.snowmig.dialect.template.Rendering;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
@@ -33,13 +31,14 @@ public final class Walk {
     private final Map<Integer, Scope> scopesOfHoles = new HashMap<>();
 
     final Argument argument;
+    Type lone = Type.UNKNOWN;
 
-    public Walk(Pen pen, Target target, Upstream upstream, Parameters parameters, Argument argument) {
+    public Walk(Pen pen, Target target, Surroundings surroundings, Argument argument) {
         this.argument = argument;
         this.pen = pen;
         this.target = target;
         this.source = target.functions().source();
-        this.surroundings = new Surroundings(upstream, source, parameters);
+        this.surroundings = surroundings;
         this.expressions = new Expressions(this);
         this.names = new Names(this);
         this.calls = new Calls(this);
@@ -71,10 +70,17 @@ public final class Walk {
                     && Set.of("UPDATE", "DELETE", "MERGE").contains(command.verb())) {
                 selects.change((Select) command.query().body(), outer);
             } else if (command.query() != null) {
-                shape = queries.query(command.query(), outer, Sorting.Place.OUTERMOST, null);
+                Shape result = queries.query(command.query(), outer, Sorting.Place.OUTERMOST, null);
+                pen.attempt(() -> Flatten.refuseMissing(result, command.span()));
+                shape = result;
             }
         }
         return shape;
+    }
+
+    /** The type of the text, if it is one value and nothing else. */
+    public Type loneType() {
+        return lone;
     }
 
     public @Nullable Scope scopeOfHole(int tag) {

@@ -59,14 +59,16 @@ public final class Expansion {
     public List<Draft> drafts(Fragment fragment) {
         List<Draft> drafts = new ArrayList<>();
         goals.clear();
+        Template.walk(fragment.nodes, node -> {
+            if (node instanceof Node.If choice && choice.branches().size() > MOST_RENDERINGS) {
+                throw tooManyRenderings(fragment);
+            }
+        });
         drafts.add(new Renderer(this, List.of()).render(fragment));
         Set<String> tried = new HashSet<>();
         for (String next = untried(tried); next != null; next = untried(tried)) {
             if (drafts.size() == MOST_RENDERINGS) {
-                throw new Refusal(
-                        fragment.span(),
-                        Code.LIMIT_EXCEEDED,
-                        "Its Jinja needs more than " + MOST_RENDERINGS + " renderings to reach every branch.");
+                throw tooManyRenderings(fragment);
             }
             tried.add(next);
             drafts.add(
@@ -78,6 +80,10 @@ public final class Expansion {
                 .filter(Objects::nonNull)
                 .forEach(body -> drafts.get(0).fragments().add(new Draft.Inner(body, -1, "")));
         return drafts;
+    }
+
+    private static Refusal tooManyRenderings(Fragment fragment) {
+        return new Refusal(fragment.span(), Code.LIMIT_EXCEEDED, "Its Jinja needs more than " + MOST_RENDERINGS + " renderings to reach every branch.");
     }
 
     private @Nullable String untried(Set<String> tried) {

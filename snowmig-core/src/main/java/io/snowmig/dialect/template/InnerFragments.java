@@ -1,5 +1,7 @@
 package io.snowmig.dialect.template;
 
+import io.snowmig.diagnostic.Code;
+import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Term;
@@ -9,10 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the SQL that a rendering does not hold itself: macros, snapshots, and strings that are passed on. */
 final class InnerFragments {
+    private static final int MOST_STEPS = 200_000;
+
     private final Expansion expansion;
     private final List<Draft.Inner> found = new ArrayList<>();
 
     private String passedAs = "";
+    private int steps;
 
     InnerFragments(Expansion expansion) {
         this.expansion = expansion;
@@ -97,6 +102,9 @@ final class InnerFragments {
     void inValue(Term term, Bindings bindings, Fragment.@Nullable Role role, int tag) {
         if (role == null) {
             return;
+        }
+        if (++steps > MOST_STEPS) {
+            throw new Refusal(term.span(), Code.LIMIT_EXCEEDED, "This value is made of more than 200,000 pieces.");
         }
         Bindings.Closure value = bindings.resolve(term);
         if (value.content() instanceof Node.Block block) {

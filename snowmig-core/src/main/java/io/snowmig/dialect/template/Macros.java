@@ -2,6 +2,7 @@ package io.snowmig.dialect.template;
 
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.sql.Block;
 import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Template;
 import io.snowmig.jinja.Term;
@@ -129,7 +130,8 @@ public final class Macros {
         return block == null ? null : block.span().file();
     }
 
-    private Node.@Nullable Block called(Term.Call call, String sourceAdapter) {
+    /** The macro of the project that a call runs; null if there is none. */
+    public Node.@Nullable Block called(Term.Call call, String sourceAdapter) {
         String name = call.name().substring(call.name().lastIndexOf('.') + 1);
         return StringUtils.startsWithAny(call.name(), "dbt.", "dbt_utils.")
                 ? null

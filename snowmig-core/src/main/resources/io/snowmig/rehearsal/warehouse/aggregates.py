@@ -6,7 +6,7 @@ from . import arithmetic
 from .calls import Call, function
 from .casts import as_numeric, cast, unified
 from .comparison import condition, key
-from .datatypes import ARRAY, BOOLEAN, COUNT, FLOAT, INTEGER, MAX_PRECISION, VARIANT, Kind, number
+from .datatypes import ARRAY, BOOLEAN, COUNT, FLOAT, INTEGER, MAX_PRECISION, OBJECT, VARIANT, Kind, number
 from .errors import invalid
 from .strings import hash_values
 from .values import NULL, Value, let, quote, stored
@@ -184,3 +184,21 @@ def _neighbour(call: Call) -> Value:
 def _positional(call: Call) -> Value:
     call = _in_order(call) if call.framed else replace(_in_order(call), window=f"{call.window} {_WHOLE_PARTITION}")
     return Value(_apply(call, call.name, call[0].sql, *map(call.integer, range(1, len(call)))), call[0].type)
+
+
+@function("RATIO_TO_REPORT")
+def _ratio(call: Call) -> Value:
+    total = _sum(call)
+    return arithmetic.operate("/", as_numeric(call[0]), Value(f"nullif({total.sql}, 0)", total.type))
+
+
+@function("CONDITIONAL_TRUE_EVENT")
+def _true_events(call: Call) -> Value:
+    return _count_if(replace(_in_order(call), window=f"{call.window} ROWS UNBOUNDED PRECEDING"))
+
+
+@function("OBJECT_AGG", aggregate=True)
+def _object(call: Call) -> Value:
+    pair = f"{{'key': {call.text(0)}, 'value': {cast(call[1], VARIANT).sql}}}"
+    pairs = _apply(call, "list", pair, where=f"{call[0].sql} IS NOT NULL AND {call[1].sql} IS NOT NULL")
+    return Value(f"to_json(map_from_entries(list_sort(coalesce({pairs}, []))))", OBJECT)

@@ -7,8 +7,8 @@ from decimal import Decimal
 from .callbacks import callback
 from .calls import FUNCTIONS, Call, function, template
 from .casts import cast
-from .datatypes import ARRAY, BOOLEAN, INTEGER, OBJECT, VARIANT
-from .values import Value
+from .datatypes import ARRAY, BOOLEAN, INTEGER, OBJECT, TEXT, VARIANT
+from .values import NULL, Value
 from .variants import elements
 
 _FIRST = elements("{0}")
@@ -62,3 +62,28 @@ def _sort(call: Call) -> Value:
     nulls_first = call[2].sql if len(call) > 2 else f"NOT {ascending}"
     array = f"CAST({cast(call[0], ARRAY).sql} AS VARCHAR)"
     return Value(f"json({_sorted_array(array, ascending, nulls_first)})", ARRAY)
+
+
+for _name, _ascending in (("ARRAY_MIN", "true"), ("ARRAY_MAX", "false")):
+    _sorted = _sorted_array("CAST({0} AS VARCHAR)", _ascending, "false")
+    template(_name, [ARRAY], VARIANT, f"nullif(json_extract({_sorted}, 0), 'null')")
+
+
+def _changed(name: str, value: str) -> str:
+    """A map of {0}'s members, with one in place of any of its name. NULL leaves that out."""
+    others = f"list_filter(map_entries(CAST({{0}} AS MAP(VARCHAR, JSON))), lambda _pair: _pair['key'] <> {name})"
+    member = "struct_pack(key := _pair['key'], value := coalesce(_pair['value'], 'null'))"
+    kept = f"list_transform({others}, lambda _pair: {member})"
+    added = f"IF({value} IS NULL, [], [struct_pack(key := {name}, value := {value})])"
+    return f"to_json(map_from_entries(list_sort({kept} || {added})))"
+
+
+template("OBJECT_INSERT", [OBJECT, TEXT, VARIANT, BOOLEAN], OBJECT, _changed("{1}", "{2}"), ["false"])
+
+
+@function("OBJECT_DELETE")
+def _delete(call: Call) -> Value:
+    result = call[0]
+    for name in call.arguments[1:]:
+        result = FUNCTIONS["OBJECT_INSERT"](Call("OBJECT_INSERT", [result, name, NULL]))
+    return result

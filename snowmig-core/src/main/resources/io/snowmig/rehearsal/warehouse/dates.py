@@ -255,3 +255,20 @@ def operate(operator: str, left: Value, right: Value) -> Value:
     if left.kind is Kind.DATE and operator in "+-" and right.kind in (Kind.NUMBER, Kind.NULL):
         return Value(f"({left.sql} {operator} CAST({as_integer(right)} AS INTEGER))", DATE)
     raise invalid(f"Invalid argument types for function '{operator}': ({left.type}, {right.type})", 1044, "42P13")
+
+
+@function("TIME_SLICE")
+def _time_slice(call: Call) -> Value:
+    part, value, length = _span(call.constant(2)), as_temporal(call[0]), int(call.constant(1))
+    first = 1970 * 12 // _MONTHS[part] if part in _MONTHS else 0
+    within = remainder(f"({_ordinal(part, local(value))} - {first})", length)
+    steps = f"{length if call.constant(3, 'START').upper() == 'END' else 0} - {within}"
+    return add(part, stored(steps, datatypes.INTEGER), _truncate(part, value))
+
+
+@function("NEXT_DAY PREVIOUS_DAY")
+def _nearest_weekday(call: Call) -> Value:
+    wanted = f"list_position(['su', 'mo', 'tu', 'we', 'th', 'fr', 'sa'], lower(left(ltrim({call.text(1)}), 2))) - 1"
+    sign = "+" if call.name == "NEXT_DAY" else "-"
+    sql = f"{{0}} {sign} CAST((13 {sign} ({{1}} - dayofweek({{0}}))) % 7 + 1 AS INTEGER)"
+    return Value(let(sql.format, _day(call[0]), f"({wanted})"), DATE)

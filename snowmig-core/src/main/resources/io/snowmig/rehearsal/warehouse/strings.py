@@ -1,6 +1,7 @@
 """Functions of text and binary values, and their digests."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -12,7 +13,7 @@ from .casts import as_text, cast, parse
 from .comparison import key
 from .datatypes import BINARY, BOOLEAN, COUNT, INTEGER, MAX_LENGTH, TEXT, Kind
 from .errors import invalid
-from .values import Value, let, stored
+from .values import Value, let, quote, stored
 
 _SOUNDS = dict(zip("BFPVCGJKQSXZDTLMNR", "111122222222334556", strict=True))
 _SUBSTRING = "substr({0}, IF({1} = 0, 1, {1}), IF({2} < 0 OR {1} < -length({0}), 0 * {2}, {2}))"
@@ -213,3 +214,27 @@ def hash_values(call: Call) -> Value:
     operands = (argument.sql if argument.kind is Kind.TEXT else key(argument) for argument in call.arguments)
     # DuckDB takes a BIGINT wherever it takes a decimal, and is several times as fast on one of 18 digits.
     return Value(f"(CAST(hash({', '.join(operands)}) >> 4 AS BIGINT) - {2**59})", datatypes.number(19))
+
+
+_WORD_DELIMITERS = ' \t\n!?@"^#$&~_,.:;+-*%/|\\[](){}<>'
+
+
+@callback
+def _capitalized(text: str, delimiters: str) -> str:
+    return "".join(
+        letter.upper() if index == 0 or text[index - 1] in delimiters else letter.lower()
+        for index, letter in enumerate(text)
+    )
+
+
+@callback
+def _tokens(text: str, delimiters: str) -> str:
+    runs = groupby(text, delimiters.__contains__)
+    return json.dumps(["".join(run) for separates, run in runs if not separates], separators=(",", ":"))
+
+
+template("INITCAP", [TEXT, TEXT], TEXT, _capitalized("{0}", "{1}"), [quote(_WORD_DELIMITERS)])
+template("STRTOK_TO_ARRAY", [TEXT, TEXT], datatypes.ARRAY, _tokens("{0}", "{1}"), ["' '"])
+template(
+    "STRTOK", [TEXT, TEXT, INTEGER], TEXT, f"json_extract_string({_tokens('{0}', '{1}')}, {{2}} - 1)", ["' '", "1"]
+)
