@@ -80,7 +80,9 @@ final class Job {
     }
 
     Probed probe() {
-        return template(Fragment.Role.QUERY).refused() ? new Probed(Set.of(), Map.of()) : new Probed(remarks.needs(), loneTypes);
+        return template(Fragment.Role.QUERY).refused()
+                ? new Probed(Set.of(), Map.of())
+                : new Probed(remarks.needs(), loneTypes);
     }
 
     Translation template(Fragment.Role role) {
@@ -172,7 +174,8 @@ final class Job {
             } catch (Refusal refusal) {
                 refuse(refusal);
             }
-            loneTypes.merge(fragment.span().start(), walk == null ? Type.UNKNOWN : forCallers(walk.loneType()), Type::or);
+            loneTypes.merge(
+                    fragment.span().start(), walk == null ? Type.UNKNOWN : forCallers(walk.loneType()), Type::or);
             for (Draft.Inner inner : draft.fragments()) {
                 Scope around = walk == null ? null : walk.scopeOfHole(inner.tag());
                 fragment(expansion, inner, around == null ? new Scope(null, null) : around.columnsOnly());
@@ -258,8 +261,8 @@ final class Job {
 
     private Walk walk(Reading reading, boolean jinja, Argument argument) {
         Pen pen = new Pen(reading.rendering(), source, jinja, rewrites, remarks);
-        Surroundings surroundings =
-                new Surroundings(upstream, source, parameters, call -> kind == Kind.PROBE ? Type.UNKNOWN : translator.typeOf(call));
+        Surroundings surroundings = new Surroundings(
+                upstream, source, parameters, call -> kind == Kind.PROBE ? Type.UNKNOWN : translator.typeOf(call));
         return new Walk(pen, translator.target(pen), surroundings, argument);
     }
 

@@ -94,7 +94,8 @@ public final class Translator {
     }
 
     private Job.Probed probe(SourceFile macros) {
-        return probed.computeIfAbsent(macros.path(), key -> new Job(this, macros, Upstream.NONE, Job.Kind.PROBE).probe());
+        return probed.computeIfAbsent(
+                macros.path(), key -> new Job(this, macros, Upstream.NONE, Job.Kind.PROBE).probe());
     }
 
     /** A macro of the project keeps its name. */

@@ -10,8 +10,9 @@ public final class Statements {
     private static final Pattern INERT = Pattern.compile(
             "'(?:[^'\\\\]++|\\\\.)*+'|\"[^\"]*+\"|(?<![\\w$])\\$\\$.*?\\$\\$|(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/",
             Pattern.DOTALL);
+    /** SYSTEM$TYPEOF only names the type of its argument. */
     private static final Pattern CALL = Pattern.compile(
-            "(?i)^\\s*call\\s|\\bas\\s+procedure\\s*\\(|\\bsystem\\$\\w+\\s*\\(|\\btable\\s*\\(\\s*([\\w$.\"]+)\\s*\\(");
+            "(?i)^\\s*call\\s|\\bas\\s+procedure\\s*\\(|\\bsystem\\$(?!typeof\\s*\\()\\w+\\s*\\(|\\btable\\s*\\(\\s*([\\w$.\"]+)\\s*\\(");
     /** Any other name in TABLE(...) may be a stored procedure. */
     private static final Set<String> TABLE_FUNCTIONS =
             Set.of("flatten", "generator", "split_to_table", "strtok_split_to_table");

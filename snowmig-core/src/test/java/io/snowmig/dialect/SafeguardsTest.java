@@ -6,10 +6,19 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.jinja.Template;
+import io.snowmig.process.Command;
+import io.snowmig.rehearsal.SharedRehearsal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -82,8 +91,12 @@ class SafeguardsTest {
 
     @Test
     void aMacroTellsTheTypeOfItsValue() {
-        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select {{ day('a') }} - {{ day('b') }}, 1 - {{ share('a') }}").text())
-                .isEqualTo("select datediff({{ day('a') }}, {{ day('b') }}), {{ snowflake_subtract('1', share('a')) }}");
+        assertThat(translate(
+                                Direction.SNOWFLAKE_TO_DATABRICKS,
+                                "select {{ day('a') }} - {{ day('b') }}, 1 - {{ share('a') }}")
+                        .text())
+                .isEqualTo(
+                        "select datediff({{ day('a') }}, {{ day('b') }}), {{ snowflake_subtract('1', share('a')) }}");
     }
 
     @Test
@@ -93,7 +106,8 @@ class SafeguardsTest {
                 .collect(Collectors.joining("", "with c0 as (select 1 as a)", " select 1"));
         String joined = "{% set a = '1::int + ' %}" + "{% set a = a ~ a %}".repeat(50) + "select {{ a }} 1";
         assertThat(List.of(doubled, joined))
-                .allSatisfy(text -> assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, text).findings())
+                .allSatisfy(text -> assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, text)
+                                .findings())
                         .extracting(Finding::code)
                         .contains(Code.LIMIT_EXCEEDED));
     }
@@ -114,6 +128,41 @@ class SafeguardsTest {
                 .containsOnlyKeys("snowmig/expect_on_databricks_m.sql", "snowmig/expect_on_databricks_x.sql");
         assertThat(safeguards.tests().get("snowmig/expect_on_databricks_m.sql"))
                 .contains("expect_on_databricks(ref('m'), {\n    'plain_text': ['c']\n})");
+    }
+
+    /** Each adapter spells its types in its own way. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            SNOWFLAKE_TO_DATABRICKS; a=string b=bigint c=decimal(38,2); ''
+            SNOWFLAKE_TO_DATABRICKS; A=timestamp_ntz b=decimal(9,2) c=decimal(38,9) d=double; A b c
+            DATABRICKS_TO_SNOWFLAKE; A=FLOAT B=NUMBER(38,0) C=character_varying(256); A C
+            SNOWFLAKE_TO_FABRIC; a=datetime2(6) b=float c=int; a b
+            """)
+    void aTestGivesARowForEachColumnThatIsOtherwise(
+            Direction direction, String columns, String faulty, @TempDir Path scratch) throws IOException {
+        Safeguards safeguards = new Safeguards(direction, node -> List.of(Origin.of("ref", List.of(node))));
+        safeguards.add(
+                "x",
+                translate(direction, "select upper(a), left('x', b), c + 1 from {{ ref('m') }}")
+                        .basis());
+        Path template = Files.writeString(
+                scratch.resolve("test.sql"),
+                String.join("", safeguards.macros().values())
+                        + String.join("", safeguards.tests().values()));
+        List<String> lines = Collections.synchronizedList(new ArrayList<>());
+        assertThat(Command.of(
+                                SharedRehearsal.toolchain().python().toString(),
+                                "src/test/resources/dialects/render_test.py",
+                                template.toString(),
+                                direction.targetAdapter(),
+                                columns)
+                        .run(lines::add))
+                .as("%s", lines)
+                .isZero();
+        assertThat(lines.stream()
+                        .filter(line -> line.contains("select distinct"))
+                        .map(line -> StringUtils.substringBetween(line, "'")))
+                .containsExactly(StringUtils.split(faulty));
     }
 
     @Test

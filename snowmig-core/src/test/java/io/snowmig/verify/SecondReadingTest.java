@@ -58,7 +58,7 @@ class SecondReadingTest {
 
     @Test
     void whatItCannotReadIsUnchecked() {
-        assertThat(Statements.objection("select system$id from t where call in (1, 2)"))
+        assertThat(Statements.objection("select system$id, system$typeof(a) from t where call in (1, 2)"))
                 .isEmpty();
         assertThat(read("select from from")).isEqualTo(new SecondReading.Unchecked());
     }

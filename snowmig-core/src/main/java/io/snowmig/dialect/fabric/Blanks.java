@@ -11,6 +11,7 @@ import io.snowmig.dialect.sql.Shape;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.dialect.template.Rendering;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Syntax;
 import java.util.ArrayList;
@@ -44,8 +45,8 @@ final class Blanks {
     }
 
     /** Notes the items of a select list, for a later star that must be guarded. */
-    void define(Block block) {
-        for (Block.Item item : block.items()) {
+    void define(List<Block.Item> items) {
+        for (Block.Item item : items) {
             Type type = item.value().type();
             if (item.written().alias() != null && mayBePadded(type) && !isTestable(type)) {
                 computed.computeIfAbsent(Shape.key(item.name()), key -> new ArrayList<>())
@@ -56,17 +57,24 @@ final class Blanks {
 
     Value guarded(Value value) {
         Type type = value.type();
+        // A literal that Jinja ends is the project's own setting, such as a date.
+        boolean setting = value.string() != null && !StringUtils.endsWith(value.string(), " ");
         if (!mayBePadded(type)
+                || setting
                 || value.isConstruct(Syntax.TUPLE)
                 || value.expr().form() instanceof Form.Star) {
             return value;
         }
         // What Jinja gives may be several values, and a name may be an alias, which T-SQL takes only alone.
-        if (isTestable(type) || pen.rendering().hole(value.span()) != null) {
+        if (isTestable(type) || isOfJinja(value)) {
             pen.expect(value.span(), type.lineage(), Need.UNPADDED);
             return value;
         }
         return guardDefinitions(value.name()) ? value : wrapped(value);
+    }
+
+    private static boolean isOfJinja(Value value) {
+        return value.name().indexOf(Rendering.MARK) >= 0;
     }
 
     private Value wrapped(Value value) {
@@ -101,8 +109,7 @@ final class Blanks {
     /** Whether a key needs its length beside it. Equal values of any other type have equal lengths. */
     boolean needsLength(Value key) {
         Type type = key.type();
-        boolean exact =
-                !type.isUnknown() || (!isTestable(type) && pen.rendering().hole(key.span()) == null);
+        boolean exact = !type.isUnknown() || (!isTestable(type) && !isOfJinja(key));
         if (!exact) {
             guarded(key);
         }
@@ -122,10 +129,7 @@ final class Blanks {
             // Blanks count once they are not at the end.
             present.forEach(value -> pen.wrap(value, Difference.TRAILING_BLANKS, "$1 + '.'"));
         } else {
-            // A literal that Jinja ends is the project's own setting, such as a date.
-            present.stream()
-                    .filter(value -> value.string() == null || paddedLiteral)
-                    .forEach(this::guarded);
+            present.forEach(this::guarded);
         }
     }
 

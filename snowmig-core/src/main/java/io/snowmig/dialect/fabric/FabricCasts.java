@@ -125,7 +125,10 @@ final class FabricCasts {
         boolean numbers = values.stream().anyMatch(value -> value.type().isNumber());
         boolean allJson = values.stream()
                 .map(Value::type)
-                .allMatch(type -> (type.isJson() && !type.isBare()) || type.isList() || type.isVariantText() || type.is(Kind.NULL));
+                .allMatch(type -> (type.isJson() && !type.isBare())
+                        || type.isList()
+                        || type.isVariantText()
+                        || type.is(Kind.NULL));
         boolean anyVariant = values.stream().anyMatch(value -> value.is(Kind.VARIANT));
         return Rewriter.map(values, value -> {
             if (allJson || !value.is(Kind.VARIANT)) {

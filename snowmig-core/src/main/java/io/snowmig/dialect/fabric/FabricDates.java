@@ -149,7 +149,8 @@ final class FabricDates {
     private static Value slice(Site site) {
         Analytics.Slice slice = Analytics.Slice.of(site);
         String unit = slice.unit().word();
-        Snippet start = Snippet.of("datetrunc(" + (slice.unit() == Unit.WEEK ? "iso_week" : unit) + ", $1)", site.get(0));
+        Snippet start =
+                Snippet.of("datetrunc(" + (slice.unit() == Unit.WEEK ? "iso_week" : unit) + ", $1)", site.get(0));
         return site.rewrite(
                 Difference.DATE_TRUNCATION,
                 "dateadd(" + unit + ", $4 - (datediff_big(" + unit + ", $2, $1) % $3 + $3) % $3, $1)",

@@ -57,7 +57,10 @@ final class FabricJoins {
                 ? FabricVariants.container(flatten.input(), pen)
                 : FabricJson.split(FabricVariants.bare(flatten.input(), pen), delimiter);
         Snippet rows = Snippet.of(
-                flatten.path().steps().isEmpty() ? "openjson($1) as $3" : "openjson($1, $2) as $3", input, FabricVariants.text(flatten.path()), flatten.alias());
+                flatten.path().steps().isEmpty() ? "openjson($1) as $3" : "openjson($1, $2) as $3",
+                input,
+                FabricVariants.text(flatten.path()),
+                flatten.alias());
         if (join != null) {
             apply(join, flatten.outer());
         }
@@ -76,14 +79,16 @@ final class FabricJoins {
                         : flatten.input().is(Kind.ARRAY) ? "cast($1 as int)" : "iif($2, try_cast($1 as int), null)",
                 key,
                 isArray);
-        Map<String, Snippet> readings = Map.of("index", index, "key", Snippet.of("iif($2, null, $1)", key, isArray), "value", Snippet.of("$1", value));
+        Map<String, Snippet> readings = Map.of(
+                "index", index, "key", Snippet.of("iif($2, null, $1)", key, isArray), "value", Snippet.of("$1", value));
         Type type = delimiter != null ? Type.TEXT : asText ? Type.BARE : Type.VARIANT;
         if (!flatten.isStarred(scope)) {
             pen.replace(call.span(), Difference.FLATTEN, "$1", rows);
             return flatten.source(type, readings);
         }
         List<Snippet> columns = Rewriter.map(
-                flatten.columns(), name -> Snippet.of("$1 as $2", readings.getOrDefault(name, Snippet.of("null")), target.quoted(name)));
+                flatten.columns(),
+                name -> Snippet.of("$1 as $2", readings.getOrDefault(name, Snippet.of("null")), target.quoted(name)));
         pen.replace(call.span(), Difference.FLATTEN, "(select $1 from $2) as $3", columns, rows, flatten.alias());
         return flatten.source(type, Map.of());
     }

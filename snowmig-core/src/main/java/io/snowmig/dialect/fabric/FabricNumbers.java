@@ -81,7 +81,10 @@ final class FabricNumbers {
     }
 
     static Value formatted(Site site, NumberMask mask) {
-        Snippet rounded = Snippet.of("round(cast($1 as decimal(38,12)), $2)", site.get(0), mask.fraction().length());
+        Snippet rounded = Snippet.of(
+                "round(cast($1 as decimal(38,12)), $2)",
+                site.get(0),
+                mask.fraction().length());
         Snippet text = Snippet.of(
                 "iif($1 < 0, $2, $3) + iif(abs($1) >= $4, $5, format(abs($1), $6, 'en-US'))",
                 rounded,
@@ -93,7 +96,9 @@ final class FabricNumbers {
         text = mask.compact() ? text : Snippet.of("right(space($2) + $1, $2)", text, mask.width());
         if (mask.optionalDigits() > 0) {
             text = Snippet.of(
-                    "left($1, len($1) - $2) + replace(rtrim(replace(right($1, $2), '0', ' ')), ' ', '0')", text, mask.optionalDigits());
+                    "left($1, len($1) - $2) + replace(rtrim(replace(right($1, $2), '0', ' ')), ' ', '0')",
+                    text,
+                    mask.optionalDigits());
             text = mask.compact() ? text : Snippet.of("left($1 + space($2), $2)", text, mask.width());
         }
         return site.rewrite(Difference.TEXT_CONVERSION, "$1", text);

@@ -228,7 +228,13 @@ final class FabricSelects {
             guardGrouping(key);
         } else if (key.whole() == null && !path.steps().isEmpty()) {
             // The select list may read it as text.
-            pen.extend(key.span(), Difference.JSON_PATH, "$1, $2, $3", key, FabricVariants.scalar(path), FabricVariants.read(path));
+            pen.extend(
+                    key.span(),
+                    Difference.JSON_PATH,
+                    "$1, $2, $3",
+                    key,
+                    FabricVariants.scalar(path),
+                    FabricVariants.read(path));
         } else if (blanks.needsLength(meant)) {
             pen.extend(key.span(), Difference.TRAILING_BLANKS, "$1, datalength($1)", key);
         }

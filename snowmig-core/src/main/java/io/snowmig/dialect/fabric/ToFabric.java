@@ -137,7 +137,8 @@ public final class ToFabric implements Target {
             }
             case "ratio" -> Analytics.ratioToReport(site, HELPERS);
             case "events" -> {
-                if (Trees.any(site.get(0).expr(), part -> part.form() instanceof Form.Call call && call.window() != null)) {
+                if (Trees.any(
+                        site.get(0).expr(), part -> part.form() instanceof Form.Call call && call.window() != null)) {
                     throw site.refusal("a window function within it, which T-SQL cannot nest,");
                 }
                 yield Analytics.trueEvents(site);
@@ -239,7 +240,11 @@ public final class ToFabric implements Target {
     @Override
     public void select(Block block, @Nullable Sorting whole) {
         selects.select(block, whole);
-        blanks.define(block);
+    }
+
+    @Override
+    public void listed(List<Block.Item> items) {
+        blanks.define(items);
     }
 
     @Override

@@ -199,7 +199,10 @@ final class SnowflakeCasts {
         return switch (to.kind()) {
             case INTEGER -> integer(operand, text, lenient, tried, name);
             case FLOAT -> approximate(operand, text, lenient, to, name);
-            case DATE -> lenient ? Snippet.of("try_to_date($1, 'YYYY-MM-DD')", ToSnowflake.HELPERS.call("spark_date_text", text)) : null;
+            case DATE ->
+                lenient
+                        ? Snippet.of("try_to_date($1, 'YYYY-MM-DD')", ToSnowflake.HELPERS.call("spark_date_text", text))
+                        : null;
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(operand, text, lenient, to);
             case BINARY -> from.is(Kind.BINARY) ? null : Snippet.of("to_binary($1, 'utf-8')", text);
             case BOOLEAN ->
@@ -213,7 +216,9 @@ final class SnowflakeCasts {
     private static Snippet structured(Value operand, Type to) {
         Type element = operand.type().element();
         if (to.is(Kind.TEXT) && operand.type().isList() && (element.is(Kind.TEXT) || element.is(Kind.INTEGER))) {
-            return Snippet.of("concat('[', array_to_string(transform($1, e -> coalesce(e::string, 'null')), ', '), ']')", operand);
+            return Snippet.of(
+                    "concat('[', array_to_string(transform($1, e -> coalesce(e::string, 'null')), ', '), ']')",
+                    operand);
         }
         if (to.is(Kind.ARRAY) && to.element().isScalar() && !operand.type().isScalar()) {
             return to.element().equals(operand.type().element())
@@ -281,7 +286,8 @@ final class SnowflakeCasts {
             return Snippet.of(
                     to.is(Kind.TIMESTAMP)
                             ? parse + "_ntz($1)"
-                            : "convert_timezone('UTC', " + parse + "_tz($1))::timestamp_ntz", lenient ? iso(operand) : operand);
+                            : "convert_timezone('UTC', " + parse + "_tz($1))::timestamp_ntz",
+                    lenient ? iso(operand) : operand);
         }
         return lenient ? Snippet.of("iff(try_to_timestamp($1) is null, null, $2::timestamp_ntz)", text, operand) : null;
     }

@@ -55,7 +55,9 @@ final class SnowflakeDates {
             Map.entry("Q", "quarter($1)::string"),
             Map.entry("q", "quarter($1)::string"),
             Map.entry("QQQ", "concat('Q', quarter($1))"),
-            Map.entry("EEEE", "decode(dayofweekiso($1), 1, 'Monday', 2, 'Tuesday', 3, 'Wednesday', 4, 'Thursday', 5, 'Friday', 6, 'Saturday', 7, 'Sunday')"));
+            Map.entry(
+                    "EEEE",
+                    "decode(dayofweekiso($1), 1, 'Monday', 2, 'Tuesday', 3, 'Wednesday', 4, 'Thursday', 5, 'Friday', 6, 'Saturday', 7, 'Sunday')"));
 
     private static final List<Unit> INTERVAL_PARTS =
             List.of(Unit.YEAR, Unit.MONTH, Unit.WEEK, Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
@@ -190,7 +192,8 @@ final class SnowflakeDates {
             if (item instanceof DateFormat.Letters letters) {
                 endRun(run, time, parts);
                 parts.add(Snippet.of(
-                        Optional.ofNullable(COMPUTED.get(letters.run())).orElseThrow(() -> site.refusal("the format letters " + letters.run())),
+                        Optional.ofNullable(COMPUTED.get(letters.run()))
+                                .orElseThrow(() -> site.refusal("the format letters " + letters.run())),
                         time));
             } else {
                 run.add(item);

@@ -127,11 +127,17 @@ final class SnowflakeLists {
                         : "case when $3 > 0 then false when $2 = array_size($1) then true end",
                 site.get(0),
                 Snippet.of("array_size(filter($1, $2))", site.get(0), lambda),
-                Snippet.of("array_size(filter($1, $2 -> not ($3)))", site.get(0), parameter(lambda), lambda.part(lambda.parts().size() - 1)));
+                Snippet.of(
+                        "array_size(filter($1, $2 -> not ($3)))",
+                        site.get(0),
+                        parameter(lambda),
+                        lambda.part(lambda.parts().size() - 1)));
     }
 
     private static String parameter(Value lambda) {
-        return lambda.expr().form() instanceof Form.NamedArgument single ? single.name() : lambda.part(0).name();
+        return lambda.expr().form() instanceof Form.NamedArgument single
+                ? single.name()
+                : lambda.part(0).name();
     }
 
     /** Without ANSI mode the size of NULL is -1. */
@@ -240,7 +246,9 @@ final class SnowflakeLists {
             Object all = Snippet.of("array_construct()");
             for (Value value : values) {
                 all = Snippet.of(
-                        value.type().isList() ? "array_cat($1, coalesce($2, array_construct()))" : "array_append($1, $2)",
+                        value.type().isList()
+                                ? "array_cat($1, coalesce($2, array_construct()))"
+                                : "array_append($1, $2)",
                         all,
                         value.type().isList() ? value : casts.coerce(value, Target.Want.TEXT));
             }

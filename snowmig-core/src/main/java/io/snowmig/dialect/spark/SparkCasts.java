@@ -229,7 +229,10 @@ final class SparkCasts {
                     name);
         }
         if (type.is(Kind.DATE)
-                && !lenient && site.size() == 1 && !operand.type().isNumber() && !operand.isNeverNull()) {
+                && !lenient
+                && site.size() == 1
+                && !operand.type().isNumber()
+                && !operand.isNeverNull()) {
             return site.node();
         }
         if (type.is(Kind.TIMESTAMP) && operand.type().isUnknown() && !lenient) {

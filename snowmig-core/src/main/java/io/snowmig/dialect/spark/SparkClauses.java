@@ -91,12 +91,17 @@ final class SparkClauses {
         String columns = indexed ? "index, value" : "value";
         if (starred) {
             boolean listed = delimiter != null || whole.isList();
-            Snippet items = delimiter != null ? SparkText.split(input, delimiter) : listed ? Snippet.of("$1", json) : elements;
+            Snippet items =
+                    delimiter != null ? SparkText.split(input, delimiter) : listed ? Snippet.of("$1", json) : elements;
             rows = Snippet.of(
-                    "transform($1, (v, i) -> " + row(flatten, NO_TEXT, delimiter == null ? "i" : "i + 1", "v") + ")", items);
+                    "transform($1, (v, i) -> " + row(flatten, NO_TEXT, delimiter == null ? "i" : "i + 1", "v") + ")",
+                    items);
             if (!listed) {
                 rows = Snippet.of(
-                        "coalesce($1, transform(map_entries($2), e -> " + row(flatten, "e.key", "cast(null as int)", "e.value") + "))", rows, members);
+                        "coalesce($1, transform(map_entries($2), e -> "
+                                + row(flatten, "e.key", "cast(null as int)", "e.value") + "))",
+                        rows,
+                        members);
             }
             generator = "inline";
             columns = String.join(", ", flatten.columns());

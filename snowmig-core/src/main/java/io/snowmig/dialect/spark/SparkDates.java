@@ -16,6 +16,7 @@ import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Unit;
 import io.snowmig.dialect.sql.Value;
 import io.snowmig.tree.Operator;
+import io.snowmig.tree.Select;
 import io.snowmig.tree.Syntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -238,7 +239,11 @@ final class SparkDates {
                         ? given
                         : site.unit(reversed ? 1 : 0).asLength(part.span()).word()) + "'";
         Object name = given == null ? word : ToSpark.HELPERS.call("snowflake_date_part", word);
-        if (date.type().isUnknown() && !Idioms.readsWallClock(site)) {
+        // A cast makes the type plain, but the key of a GROUP BY must be written as the select list has it.
+        Select select = site.scope().select();
+        boolean cast = Idioms.readsWallClock(site)
+                && (select == null || select.groupBy().isEmpty());
+        if (date.type().isUnknown() && !cast) {
             return site.rewrite(
                     Difference.DATE_TRUNCATION, "$1", ToSpark.HELPERS.call("snowflake_date_trunc", name, date));
         }

@@ -160,7 +160,9 @@ final class SparkJson {
         }
         pen.expect(site.get(2), Need.NO_TIMESTAMP);
         Snippet added = Snippet.of(
-                "concat('{', concat_ws('', concat($1, ':', $2)), '}')", SparkVariants.quoted(site.get(1)), SparkVariants.encoded(site.get(2)));
+                "concat('{', concat_ws('', concat($1, ':', $2)), '}')",
+                SparkVariants.quoted(site.get(1)),
+                SparkVariants.encoded(site.get(2)));
         return site.rewrite(Difference.JSON_VALUE, "$1", ToSpark.HELPERS.call("snowflake_map_cat", rest, added));
     }
 

@@ -56,7 +56,8 @@ final class SparkNumbers {
         if (type.hasScale()) {
             int wanted = site.node().type().scale();
             // What is rounded twice needs many digits the first time.
-            int scale = wanted - AVERAGE_GAIN >= type.scale() ? wanted - AVERAGE_GAIN : Math.max(type.scale(), AMPLE_SCALE);
+            int scale =
+                    wanted - AVERAGE_GAIN >= type.scale() ? wanted - AVERAGE_GAIN : Math.max(type.scale(), AMPLE_SCALE);
             pen.wrap(site.get(0), Difference.AVERAGE_SCALE, "cast($1 as decimal(28," + scale + "))");
             return scale + AVERAGE_GAIN == site.node().type().scale()
                     ? site.node()
@@ -70,7 +71,8 @@ final class SparkNumbers {
     }
 
     static Value formatted(Site site, NumberMask mask) {
-        Snippet rounded = Snippet.of("round($1, $2)", site.get(0), mask.fraction().length());
+        Snippet rounded =
+                Snippet.of("round($1, $2)", site.get(0), mask.fraction().length());
         Snippet text = Snippet.of(
                 "concat(if($1 < 0, '-', ''), $2if(abs($1) >= $3, $4, format_number(abs($1), $5)))",
                 rounded,

@@ -68,7 +68,8 @@ final class SparkText {
 
     private static Value tokens(Site site) {
         String delimiters = site.size() > 1 ? site.string(1, "delimiters") : " ";
-        String token = delimiters.isEmpty() ? "(?s).+" : "[^" + delimiters.replaceAll("[\\\\\\[\\]^&-]", "\\\\$0") + "]+";
+        String token =
+                delimiters.isEmpty() ? "(?s).+" : "[^" + delimiters.replaceAll("[\\\\\\[\\]^&-]", "\\\\$0") + "]+";
         Snippet all = Snippet.of("regexp_extract_all($1, $2, 0)", site.get(0), Pen.string(token));
         return site.rewrite(
                 Difference.SPLIT,

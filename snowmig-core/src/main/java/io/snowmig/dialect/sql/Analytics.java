@@ -34,7 +34,9 @@ public final class Analytics {
         return site.rewrite(
                 Difference.DIVISION_SCALE,
                 "$1",
-                value.is(Kind.FLOAT) ? Snippet.of("$1 / $2", value, total) : helpers.call("snowflake_divide", value, total));
+                value.is(Kind.FLOAT)
+                        ? Snippet.of("$1 / $2", value, total)
+                        : helpers.call("snowflake_divide", value, total));
     }
 
     /** CONDITIONAL_TRUE_EVENT counts the rows so far for which its condition holds. */
@@ -68,11 +70,14 @@ public final class Analytics {
     public record Slice(Unit unit, int count, boolean end) {
         public static Slice of(Site site) {
             Unit unit = site.unit(2).asLength(site.node().span());
-            if (unit.compareTo(Unit.SECOND) > 0 || (unit.isOfDate() && !site.get(0).type().isDated())) {
+            if (unit.compareTo(Unit.SECOND) > 0
+                    || (unit.isOfDate() && !site.get(0).type().isDated())) {
                 throw site.refusal("this part, or with a value that may be a date or a timestamp,");
             }
             return new Slice(
-                    unit, site.whole(1, 1, "a length"), site.size() > 3 && site.string(3, "an end").equalsIgnoreCase("end"));
+                    unit,
+                    site.whole(1, 1, "a length"),
+                    site.size() > 3 && site.string(3, "an end").equalsIgnoreCase("end"));
         }
 
         /** Slices are counted from 1970, and weeks from the Monday before. */

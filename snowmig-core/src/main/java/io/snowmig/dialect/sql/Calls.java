@@ -51,7 +51,8 @@ final class Calls {
         }
         Value node = new Value(
                 expr,
-                signature == null ? Type.UNKNOWN : result(signature.result(), arguments, call), arguments,
+                signature == null ? Type.UNKNOWN : result(signature.result(), arguments, call),
+                arguments,
                 true,
                 false,
                 null);
@@ -147,8 +148,20 @@ final class Calls {
             case "$2*" -> unify(arguments, i -> i > 0, chosen -> target.unify(chosen, false));
             case "$1 or $3" -> unify(arguments, i -> i != 1, chosen -> target.unify(chosen, false));
             case "compared" -> unify(arguments, i -> true, both -> walk.expressions.compared(both, true));
-            case "nulled" -> unify(arguments, i -> true, both -> target.unify(
-                    both.get(0).is(Kind.VARIANT) ? List.of(both.get(0), both.get(1).typed(both.get(1).type().asVariant())) : both, true));
+            case "nulled" ->
+                unify(
+                        arguments,
+                        i -> true,
+                        both -> target.unify(
+                                both.get(0).is(Kind.VARIANT)
+                                        ? List.of(
+                                                both.get(0),
+                                                both.get(1)
+                                                        .typed(both.get(1)
+                                                                .type()
+                                                                .asVariant()))
+                                        : both,
+                                true));
             case "decoded" -> {
                 unify(arguments, i -> !isDecoded(i, last), searched -> walk.expressions.compared(searched, true));
                 unify(arguments, i -> isDecoded(i, last), chosen -> target.unify(chosen, false));
@@ -244,7 +257,10 @@ final class Calls {
             case "[$*]" -> Type.arrayOf(Type.common(arguments));
             case "element" -> first.element();
             case "sum" -> Arithmetic.sum(first, table.source());
-            case "average" -> call.window() == null ? Arithmetic.average(first, table.source()) : Arithmetic.windowAverage(first, table.source());
+            case "average" ->
+                call.window() == null
+                        ? Arithmetic.average(first, table.source())
+                        : Arithmetic.windowAverage(first, table.source());
             case "ratio" -> Arithmetic.average(first, table.source());
             case "sliced" -> first.isUnknown() ? Type.TIMESTAMP : first;
             case "rounded" -> Arithmetic.rounded(arguments);

@@ -61,6 +61,10 @@ final class Expressions {
     }
 
     List<SortKey> sortKeys(List<OrderItem> items, Scope scope) {
+        return sortKeys(items, scope, Target.Want.ORDERED);
+    }
+
+    List<SortKey> sortKeys(List<OrderItem> items, Scope scope, Target.Want want) {
         TokenList tokens = pen.tokens();
         return Rewriter.map(items, item -> {
             Span key = tokens.parenthesized(item.expr().span());
@@ -76,7 +80,7 @@ final class Expressions {
                     ? item.nulls() == OrderItem.Nulls.FIRST
                     : item.descending() == (walk.source == Dialect.SNOWFLAKE);
             return new SortKey(
-                    once(item.expr(), scope, Target.Want.ORDERED),
+                    once(item.expr(), scope, want),
                     tokens.span(key.start(), end),
                     tokens.span(key.start(), directed),
                     item.descending(),
@@ -232,9 +236,14 @@ final class Expressions {
                     false,
                     null);
         }
-        if (form instanceof Form.InList && walk.source == Dialect.SPARK && parts.get(0).is(Kind.TEXT)) {
+        if (form instanceof Form.InList
+                && walk.source == Dialect.SPARK
+                && parts.get(0).is(Kind.TEXT)) {
             // Spark's IN makes text of numbers, where its = makes a number of text.
-            return predicate(expr, target.unify(parts, parts.stream().anyMatch(part -> part.type().isUnknown())));
+            return predicate(
+                    expr,
+                    target.unify(
+                            parts, parts.stream().anyMatch(part -> part.type().isUnknown())));
         }
         if (form instanceof Form.Between || form instanceof Form.InList) {
             return predicate(expr, compared(parts, form instanceof Form.InList));

@@ -100,14 +100,18 @@ public record Flatten(Value input, @Nullable Value delimiter, JsonPath path, boo
 
     /** The names of its columns, in Snowflake's order. */
     public List<String> columns() {
-        return delimiter == null ? List.of("seq", "key", "path", "index", "value", "this") : List.of("seq", "index", "value");
+        return delimiter == null
+                ? List.of("seq", "key", "path", "index", "value", "this")
+                : List.of("seq", "index", "value");
     }
 
     /** Its relation. The columns that {@code readings} leaves out keep their names. */
     public Source source(Type value, Map<String, Snippet> readings) {
         Map<String, Type> types = Map.of("value", value, "index", Type.INTEGER, "key", Type.TEXT);
         return new Source(
-                alias, Shape.closed(Rewriter.map(columns(), name -> new Type.Field(name, types.getOrDefault(name, MISSING)))), readings);
+                alias,
+                Shape.closed(Rewriter.map(columns(), name -> new Type.Field(name, types.getOrDefault(name, MISSING)))),
+                readings);
     }
 
     /** Whether the query only casts its values or reads paths of them, so that their quotes are never missed. */

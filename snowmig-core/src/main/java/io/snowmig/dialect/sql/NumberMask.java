@@ -21,7 +21,8 @@ public record NumberMask(boolean compact, String currency, String whole, String 
     public static @Nullable NumberMask of(Site site) {
         Matcher parts = FORMAT.matcher(Objects.toString(site.get(1).string(), ""));
         return parts.matches()
-                ? new NumberMask(parts.group(1) != null, parts.group(2), parts.group(3), Objects.toString(parts.group(4), ""))
+                ? new NumberMask(
+                        parts.group(1) != null, parts.group(2), parts.group(3), Objects.toString(parts.group(4), ""))
                 : null;
     }
 

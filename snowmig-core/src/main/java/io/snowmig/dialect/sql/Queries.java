@@ -46,7 +46,15 @@ final class Queries {
             sorted.sources().add(Source.of("", shape));
         }
         sorted.clause = Scope.Clause.ORDER;
-        Sorting sorting = new Sorting(query, place, block, walk.expressions.sortKeys(query.orderBy(), sorted), shape);
+        boolean cuts = query.limit() != null
+                || query.offset() != null
+                || (block != null && block.select().top() != null);
+        Sorting sorting = new Sorting(
+                query,
+                place,
+                block,
+                walk.expressions.sortKeys(query.orderBy(), sorted, cuts ? Target.Want.ORDERED : Target.Want.VALUE),
+                shape);
         Stream.of(query.limit(), query.offset())
                 .filter(Objects::nonNull)
                 .forEach(count -> walk.expressions.walk(count, scope));
@@ -69,7 +77,10 @@ final class Queries {
             if (set.operator() != Body.SetOperator.UNION_ALL || walk.selects.keyed.contains(set)) {
                 walk.selects.keyed.addAll(set.arms());
             }
-            Shape united = set.arms().stream().map(arm -> body(arm, scope, null)).reduce(Shape::unitedWith).orElseThrow();
+            Shape united = set.arms().stream()
+                    .map(arm -> body(arm, scope, null))
+                    .reduce(Shape::unitedWith)
+                    .orElseThrow();
             return unified(set, united);
         }
         return body instanceof Body.Values values
@@ -79,14 +90,17 @@ final class Queries {
 
     private boolean mayMixText(List<Value> values) {
         boolean text = values.stream().anyMatch(value -> value.is(Kind.TEXT));
-        boolean other = values.stream().anyMatch(value -> value.is(Kind.VARIANT) || (value.type().isScalar() && !value.is(Kind.TEXT)));
-        boolean unknown = walk.source == Dialect.SPARK && values.stream().anyMatch(value -> value.type().isUnknown());
+        boolean other = values.stream()
+                .anyMatch(value -> value.is(Kind.VARIANT) || (value.type().isScalar() && !value.is(Kind.TEXT)));
+        boolean unknown = walk.source == Dialect.SPARK
+                && values.stream().anyMatch(value -> value.type().isUnknown());
         return (text && other) || (unknown && (text || other));
     }
 
     /** Where one arm has text and another has not, each warehouse converts in its own direction. */
     private Shape unified(Body.SetOperation set, Shape united) {
-        List<Block> blocks = set.arms().stream().map(arms::get).filter(Objects::nonNull).toList();
+        List<Block> blocks =
+                set.arms().stream().map(arms::get).filter(Objects::nonNull).toList();
         int count = united.columns().size();
         if (blocks.size() < set.arms().size()
                 || blocks.stream().anyMatch(block -> block.items().size() != count || block.item(count) == null)) {
@@ -98,7 +112,8 @@ final class Queries {
             List<Block.Item> items = Rewriter.map(blocks, block -> block.items().get(index));
             List<Value> values = Rewriter.map(items, Block.Item::value);
             if (mayMixText(values)) {
-                boolean named = items.get(0).written().alias() != null || pen.isRewritten(values.get(0).span());
+                boolean named = items.get(0).written().alias() != null
+                        || pen.isRewritten(values.get(0).span());
                 columns.set(i, new Type.Field(columns.get(i).name(), Type.common(target.unify(values, false))));
                 if (!named) {
                     walk.selects.keepName(items.get(0));

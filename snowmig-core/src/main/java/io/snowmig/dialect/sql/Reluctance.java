@@ -94,7 +94,8 @@ final class Reluctance {
 
     private static String escaped(String text) {
         StringBuilder pattern = new StringBuilder();
-        text.chars().forEach(c -> pattern.append(SPECIAL.indexOf(c) < 0 ? "" : "\\").append((char) c));
+        text.chars()
+                .forEach(c -> pattern.append(SPECIAL.indexOf(c) < 0 ? "" : "\\").append((char) c));
         return pattern.toString();
     }
 }

@@ -101,7 +101,9 @@ public final class Scope {
                         .noneMatch(key -> Trees.any(
                                 key,
                                 part -> part.form() instanceof Form.Name column
-                                        && column.parts().get(column.parts().size() - 1).equalsIgnoreCase(name)));
+                                        && column.parts()
+                                                .get(column.parts().size() - 1)
+                                                .equalsIgnoreCase(name)));
     }
 
     boolean isOpen() {

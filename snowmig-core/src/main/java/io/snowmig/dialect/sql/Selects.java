@@ -58,6 +58,7 @@ final class Selects {
         List<Block.Item> items = new ArrayList<>();
         List<Type.Field> columns = new ArrayList<>();
         select.items().forEach(item -> items.add(item(item, scope, columns)));
+        target.listed(items);
         for (Block.Item item : isKeyed(scope) ? items : List.<Block.Item>of()) {
             Optional.ofNullable(item.starred())
                     .ifPresent(starred -> pen.attempt(() -> {
@@ -165,7 +166,8 @@ final class Selects {
     void keepName(Block.Item item) {
         Span written = item.written().span();
         if (!item.name().isEmpty() && pen.isRewritten(item.value().span())) {
-            pen.attempt(() -> pen.extend(written, Difference.CLAUSE_SYNTAX, "$1 as $2", written, target.quoted(item.name())));
+            pen.attempt(() ->
+                    pen.extend(written, Difference.CLAUSE_SYNTAX, "$1 as $2", written, target.quoted(item.name())));
         }
     }
 

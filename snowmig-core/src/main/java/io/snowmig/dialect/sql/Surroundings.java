@@ -29,7 +29,8 @@ public final class Surroundings {
     private final Function<Term.Call, Type> macroTypes;
 
     /** @param macroTypes the type of what a call of one of the project's macros gives */
-    public Surroundings(Upstream upstream, Dialect source, Parameters parameters, Function<Term.Call, Type> macroTypes) {
+    public Surroundings(
+            Upstream upstream, Dialect source, Parameters parameters, Function<Term.Call, Type> macroTypes) {
         this.macroTypes = macroTypes;
         this.parameters = parameters;
         this.upstream = upstream;
@@ -66,6 +67,22 @@ public final class Surroundings {
             case "generate_surrogate_key", "surrogate_key", "hash" -> Type.TEXT.from(Lineage.HARMLESS);
             case "concat", "listagg", "split_part", "replace", "right", "cast_bool_to_text", "string_literal" ->
                 Type.TEXT;
+            // What an earlier move wrote.
+            case "snowflake_text",
+                    "snowflake_float_text",
+                    "snowflake_iso_text",
+                    "snowflake_typeof",
+                    "spark_text",
+                    "spark_double_text",
+                    "spark_date_text" -> Type.TEXT;
+            case "snowflake_get",
+                    "snowflake_json",
+                    "snowflake_parse_json",
+                    "snowflake_map_cat",
+                    "snowflake_object_delete" -> Type.TEXT;
+            case "snowflake_elements" -> Type.arrayOf(Type.TEXT);
+            case "snowflake_members" -> Type.mapOf(Type.TEXT, Type.TEXT);
+            case "spark_divide", "spark_divide_decimal", "spark_double" -> Type.FLOAT;
             case "bool_or" -> Type.BOOLEAN;
             case "safe_divide" -> Type.UNKNOWN.from(Lineage.HARMLESS.withDigits(Lineage.QUOTIENT));
             case "datediff", "length", "position" -> Type.INTEGER;

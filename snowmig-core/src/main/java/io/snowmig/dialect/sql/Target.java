@@ -69,6 +69,9 @@ public interface Target {
     /** Values that are compared, once they are unified. */
     default void compared(List<Value> values, boolean onlyForEquality) {}
 
+    /** A select list, before the clauses that follow it are walked. */
+    default void listed(List<Block.Item> items) {}
+
     /** The columns of a star in a query that drops duplicate rows. */
     default void distinct(Shape starred, Span star) {}
 

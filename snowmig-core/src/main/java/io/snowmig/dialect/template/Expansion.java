@@ -83,7 +83,10 @@ public final class Expansion {
     }
 
     private static Refusal tooManyRenderings(Fragment fragment) {
-        return new Refusal(fragment.span(), Code.LIMIT_EXCEEDED, "Its Jinja needs more than " + MOST_RENDERINGS + " renderings to reach every branch.");
+        return new Refusal(
+                fragment.span(),
+                Code.LIMIT_EXCEEDED,
+                "Its Jinja needs more than " + MOST_RENDERINGS + " renderings to reach every branch.");
     }
 
     private @Nullable String untried(Set<String> tried) {

@@ -40,9 +40,14 @@ public record Helper(String name, List<String> parameters, String purpose, Strin
         return filled(quote == 0 ? line : Strings.escape(line, quote), arguments);
     }
 
-    /** The tag that calls it; null if an argument holds other Jinja than plain output. */
+    /** The Jinja that calls it, as a tag or within a string; null if an argument holds other Jinja than plain output. */
     @Nullable
-    String call(List<String> arguments) {
+    String call(List<String> arguments, char quote) {
+        if (quote != 0) {
+            return arguments.stream()
+                    .map(argument -> quote + argument + quote)
+                    .collect(Collectors.joining(", ", quote + " ~ " + name + "(", ") ~ " + quote));
+        }
         StringJoiner call = new StringJoiner(", ", "{{ " + name + "(", ") }}");
         for (String argument : arguments) {
             if (StringUtils.containsAny(argument, "{%", "{#", "{{-", "-}}")) {

@@ -2,7 +2,6 @@ package io.snowmig.dialect.template;
 
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
-import io.snowmig.dialect.sql.Block;
 import io.snowmig.jinja.Node;
 import io.snowmig.jinja.Template;
 import io.snowmig.jinja.Term;

@@ -25,8 +25,9 @@ record Rewrite(int start, int end, int level, List<Part> parts) {
      * A use of a helper, with the parts of each argument.
      *
      * @param quote that of the Jinja string which it stands in, or 0
+     * @param callable whether Jinja can call a macro at this place
      */
-    record Call(Helper helper, List<List<Part>> arguments, char quote) implements Part {}
+    record Call(Helper helper, List<List<Part>> arguments, char quote, boolean callable) implements Part {}
 
     /** Another stretch, with the rewrites within it, and those of all of it that are below a level. */
     record Copy(int start, int end, int belowLevel) implements Part {

@@ -155,7 +155,7 @@ public final class Rewrites {
             arguments.add(argument.toString());
         }
         Helper helper = call.helper();
-        String tag = call.quote() == 0 && callable.test(helper) ? helper.call(arguments) : null;
+        String tag = call.callable() && callable.test(helper) ? helper.call(arguments, call.quote()) : null;
         if (tag == null) {
             return helper.writtenOut(arguments, call.quote());
         }

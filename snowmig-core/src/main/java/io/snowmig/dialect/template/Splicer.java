@@ -280,7 +280,7 @@ public final class Splicer {
         add(parts, opensBare(range) ? quote : "");
         for (Object item : items) {
             if (item instanceof Bracket bracket) {
-                parts = enter(bracket, parts, calls, region.quote);
+                parts = enter(bracket, parts, calls, region);
             } else if (item instanceof Placed placed) {
                 Rendering.Range kept = placed.range();
                 boolean grouped = placed.kept().bound() && kept.widened();
@@ -307,11 +307,13 @@ public final class Splicer {
      *
      * @param calls for each open call, the parts around it and then those of each argument
      */
-    private static List<Rewrite.Part> enter(
-            Bracket bracket, List<Rewrite.Part> parts, Deque<List<List<Rewrite.Part>>> calls, char quote) {
+    private List<Rewrite.Part> enter(
+            Bracket bracket, List<Rewrite.Part> parts, Deque<List<List<Rewrite.Part>>> calls, Region region) {
         if (bracket.sign() == ')') {
             List<List<Rewrite.Part>> call = calls.pop();
-            call.get(0).add(new Rewrite.Call(bracket.helper(), call.subList(1, call.size()), quote));
+            call.get(0)
+                    .add(new Rewrite.Call(
+                            bracket.helper(), call.subList(1, call.size()), region.quote, canBeJoined(region)));
             return call.get(0);
         }
         if (bracket.sign() == '(') {
@@ -320,6 +322,19 @@ public final class Splicer {
         List<Rewrite.Part> argument = new ArrayList<>();
         calls.element().add(argument);
         return argument;
+    }
+
+    /** A string can be broken up by {@code ~} if it is a whole argument or item, to which no filter or operator binds. */
+    private boolean canBeJoined(Region region) {
+        if (region.quote == 0) {
+            return true;
+        }
+        int start = region.inside.start();
+        int end = region.inside.end();
+        String before = template.substring(Math.max(0, start - 40), start).stripTrailing();
+        String after =
+                template.substring(end, Math.min(template.length(), end + 40)).stripLeading();
+        return StringUtils.endsWithAny(before, "(", ",", "[", "=") && StringUtils.startsWithAny(after, ")", ",", "]");
     }
 
     /** A tag that strips white space must not join itself to a new word before it. */

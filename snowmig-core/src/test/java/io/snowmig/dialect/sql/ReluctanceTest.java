@@ -11,7 +11,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReluctanceTest {
     private static List<String> matches(String pattern, String text) {
-        return Pattern.compile(pattern).matcher(text).results().map(match -> match.group() + " " + match.group(1)).toList();
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(match -> match.group() + " " + match.group(1))
+                .toList();
     }
 
     @ParameterizedTest
