@@ -42,7 +42,7 @@ final class PlannerBenchmark {
     }
 
     static void write(Folder scratch, String source, int objects) throws IOException {
-        for (int schema = 0; schema < objects / IN_A_SCHEMA; schema++) {
+        for (int schema = 0; schema * IN_A_SCHEMA < objects; schema++) {
             scratch.write(source + "/schema_" + schema + ".sql", script(schema));
         }
     }

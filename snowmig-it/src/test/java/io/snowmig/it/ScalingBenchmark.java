@@ -37,7 +37,7 @@ final class ScalingBenchmark {
         Benchmark.header("Input", "Sizes", "Goal", "Small", "Large", "Ratio");
         for (Input input : inputs()) {
             if (ONLY.matcher(input.name()).find()) {
-                int size = (int) Math.max(5, input.size() * SCALE);
+                int size = (int) Math.max(4, input.size() * SCALE);
                 Map<String, Double> small = time(input, size);
                 time(input, size * GROWTH)
                         .forEach((goal, large) -> Benchmark.row(
