@@ -52,6 +52,18 @@ final class Resumption {
         return -1;
     }
 
+    /** A definition that did not parse ends where reading goes on, and not with its batch. */
+    static Statement endingAt(int next, Statement statement) {
+        return next >= 0 && statement instanceof Ddl.Unparsed broken
+                ? new Ddl.Unparsed(
+                        broken.verb(),
+                        broken.kind(),
+                        broken.name(),
+                        broken.error(),
+                        new Span(broken.span().file(), broken.span().start(), next))
+                : statement;
+    }
+
     /** Whether it is a procedure, function or trigger that did not parse. */
     static boolean isRoutine(Statement statement) {
         return statement instanceof Ddl.Unparsed unparsed

@@ -106,8 +106,8 @@ public final class ScriptReader {
             quotedIdentifier = batch.quotedIdentifier();
             findings.addAll(batch.errors());
             Place place = new Place(branches, batch.comments(), faults);
-            batch.statements().forEach(statement -> run(statement, place));
             int next = Resumption.after(batch);
+            batch.statements().forEach(statement -> run(Resumption.endingAt(next, statement), place));
             Span span = batch.span();
             if (!batch.errors().isEmpty() && batch.statements().stream().noneMatch(Resumption::isRoutine)) {
                 Span unread = new Span(span.file(), span.start(), next < 0 ? span.end() : next);
@@ -154,9 +154,7 @@ public final class ScriptReader {
     }
 
     private void perhaps(Statement branch, Place place) {
-        Map<String, DynamicText> before = strings.snapshot();
-        run(branch, place);
-        strings.doubtChangesSince(before);
+        strings.perhaps(() -> run(branch, place));
     }
 
     private void set(Statement.SetOption set, Place place) {

@@ -7,7 +7,9 @@ import io.snowmig.tree.Operator;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Trees;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Keeps the strings in a script's variables, which a later EXEC may run. */
@@ -15,6 +17,8 @@ final class StringVariables {
     private static final int LONGEST = 16_000_000;
 
     private final Map<String, DynamicText> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    /** In the innermost branch. */
+    private Set<String> assigned = new HashSet<>();
 
     DynamicText text(Expr expr) {
         if (expr.constant() instanceof String text) {
@@ -64,17 +68,18 @@ final class StringVariables {
         }
     }
 
-    Map<String, DynamicText> snapshot() {
-        return Map.copyOf(variables);
-    }
-
     /** After a branch, what it assigned may or may not hold. */
-    void doubtChangesSince(Map<String, DynamicText> snapshot) {
-        variables.replaceAll((name, text) -> text.equals(snapshot.get(name)) ? text : text.uncertain());
+    void perhaps(Runnable branch) {
+        Set<String> outer = assigned;
+        assigned = new HashSet<>();
+        branch.run();
+        assigned.forEach(name -> variables.computeIfPresent(name, (key, text) -> text.uncertain()));
+        assigned = outer;
     }
 
     private void assign(String variable, Expr value, boolean certain) {
         DynamicText text = text(value);
+        assigned.add(variable);
         variables.put(variable, certain ? text : text.uncertain());
     }
 }

@@ -76,6 +76,13 @@ class ScriptReaderTest {
     }
 
     @Test
+    void aDefinitionThatDoesNotParseEndsAtTheNext() {
+        Estate estate = Estate.parse("CREATE TABLE a (i int,, )\nCREATE TABLE b (i int)");
+
+        assertThat(Sources.object(estate, "a").span().text()).isEqualTo("CREATE TABLE a (i int,, )\n");
+    }
+
+    @Test
     void accountsForTheDefinitionsAfterAnErrorInTheirBatch() {
         Estate estate = Estate.parse("""
                 CREATE TABLE a (n int,, m int)
