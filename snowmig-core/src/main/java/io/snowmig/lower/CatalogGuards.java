@@ -2,8 +2,11 @@ package io.snowmig.lower;
 
 import io.snowmig.bind.Frame;
 import io.snowmig.bind.Queries;
-import io.snowmig.catalog.ObjectKind;
+import io.snowmig.diagnostic.Code;
+import io.snowmig.diagnostic.Refusal;
+import io.snowmig.diagnostic.Span;
 import io.snowmig.function.Builtins;
+import io.snowmig.function.Failures;
 import io.snowmig.lower.table.Table;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.value.Constants;
@@ -27,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** Binds the condition of an IF or WHILE, deciding from the catalog and the run's own tables whether an object exists. */
 record CatalogGuards(Interpreter routine) {
     private static final Set<String> OBJECT_LISTS = Set.of("OBJECTS", "TABLES", "SYSOBJECTS");
-    private static final Map<String, ObjectKind> KINDS =
-            Map.of("U", ObjectKind.TABLE, "V", ObjectKind.VIEW, "P", ObjectKind.PROCEDURE);
+    private static final Set<String> CODES = Set.of("U", "V", "P", "FN", "IF", "TF");
+    private static final Map<String, String> PROPERTIES =
+            Map.of("ISUSERTABLE", "U", "ISTABLE", "U", "ISVIEW", "V", "ISPROCEDURE", "P");
 
     Expr condition(Expr syntax) {
         Form form = syntax.form();
@@ -44,13 +48,58 @@ record CatalogGuards(Interpreter routine) {
         Expr decided = decide(form);
         return decided != null
                 ? decided
-                : routine.binder.condition(Trees.mapChildren(syntax, this::counted), routine.frame());
+                : routine.binder.condition(within(Trees.mapChildren(syntax, this::counted)), routine.frame());
+    }
+
+    /** Binds a variable's new value. Of an object's id, only whether it is NULL is known. */
+    Expr value(Expr syntax) {
+        Expr exists = isObjectId(syntax) ? exists(syntax) : null;
+        if (exists == null || !(exists.form() instanceof Form.Literal)) {
+            return routine.binder.value(within(syntax), routine.frame());
+        }
+        Refusal unknown = new Refusal(
+                syntax.span(), Code.UNSUPPORTED_FUNCTION, "Only SQL Server knows the number that OBJECT_ID gives.");
+        return Logic.isTrue(exists)
+                ? Failures.refused(unknown, SqlType.INT).typed(SqlType.INT.withNullable(false))
+                : Exprs.literal(null, SqlType.INT);
+    }
+
+    /** Decides the tests that stand inside a CASE or the like. */
+    private Expr within(Expr syntax) {
+        return Trees.mapChildren(syntax, part -> {
+            Expr decided = part.form() instanceof Form.IsNull ? decide(part.form()) : null;
+            return decided == null || !(decided.form() instanceof Form.Literal)
+                    ? within(part)
+                    : Expr.untyped(
+                            new Form.Binary(
+                                    Operator.EQUAL, Exprs.integer(1), Exprs.integer(Logic.isTrue(decided) ? 1 : 0)),
+                            Span.NONE);
+        });
     }
 
     private @Nullable Expr decide(Form form) {
         if (form instanceof Form.IsNull test) {
             Expr exists = exists(test.operand());
             return exists == null || test.negated() ? exists : Logic.otherwise(exists);
+        }
+        if (form instanceof Form.Binary test
+                && test.left().form() instanceof Form.Call call
+                && call.arguments().size() == 2) {
+            Expr first = call.arguments().get(0);
+            if (Set.of("ISNULL", "COALESCE").contains(call.name())
+                    && call.arguments().get(1).isNumber(0)
+                    && test.right().isNumber(0)
+                    && Set.of(Operator.EQUAL, Operator.NOT_EQUAL, Operator.GREATER)
+                            .contains(test.operator())) {
+                return decide(new Form.IsNull(first, test.operator() != Operator.EQUAL));
+            }
+            Expr kind = kindOf(form);
+            if (kind != null && isObjectId(first) && Trees.children(first).size() == 1) {
+                Expr name = Trees.children(first).get(0);
+                Expr exists = exists(name, null);
+                Expr isOfKind = exists(name, kind);
+                return exists == null || isOfKind == null ? null : Exprs.when(exists, isOfKind, null);
+            }
         }
         if (form instanceof Form.Binary test
                 && (test.operator() == Operator.GREATER || test.operator() == Operator.NOT_EQUAL)
@@ -117,6 +166,11 @@ record CatalogGuards(Interpreter routine) {
                 arguments.addAll(((Form.Call) operands.get(1).form()).arguments());
             } else if (column.equals("TYPE") || column.equals("XTYPE")) {
                 kind = operands.get(1);
+            } else if (kindOf(condition.form()) != null
+                    && Set.of("ID", "OBJECT_ID")
+                            .contains(Leftovers.columnOf(
+                                    Trees.children(operands.get(0)).get(0)))) {
+                kind = kindOf(condition.form());
             } else {
                 return null;
             }
@@ -126,7 +180,46 @@ record CatalogGuards(Interpreter routine) {
                 : exists(arguments.get(0), kind != null || arguments.size() < 2 ? kind : arguments.get(1));
     }
 
+    /** The type code that {@code OBJECTPROPERTY(..., 'IsUserTable') = 1} or the like asks for. */
+    private static @Nullable Expr kindOf(Form form) {
+        String code = form instanceof Form.Binary test
+                        && test.operator() == Operator.EQUAL
+                        && test.right().isNumber(1)
+                        && test.left().form() instanceof Form.Call call
+                        && call.name().equals("OBJECTPROPERTY")
+                        && call.arguments().size() == 2
+                        && call.arguments().get(1).constant() instanceof String property
+                ? PROPERTIES.get(Frame.key(property))
+                : null;
+        return code == null ? null : Exprs.text(code);
+    }
+
     private @Nullable Expr exists(Expr call) {
+        List<Expr> operands = Trees.children(call);
+        String function = call.form() instanceof Form.Call named ? named.name() : "";
+        if (function.equals("SCHEMA_ID")
+                && operands.size() == 1
+                && operands.get(0).constant() instanceof String schema) {
+            // A schema that holds nothing is not in the catalog.
+            return routine.binder.catalog().objects().stream()
+                            .anyMatch(object -> object.name().schema().equalsIgnoreCase(schema)
+                                    && object.name()
+                                            .database()
+                                            .equalsIgnoreCase(
+                                                    routine.module.name().database()))
+                    ? Exprs.TRUE
+                    : null;
+        }
+        if (function.equals("COLUMNPROPERTY")
+                && operands.size() == 3
+                && isObjectId(operands.get(0))
+                && "COLUMNID".equalsIgnoreCase(String.valueOf(operands.get(2).constant()))) {
+            return exists(Exprs.call(
+                    "COL_LENGTH",
+                    SqlType.UNKNOWN,
+                    Trees.children(operands.get(0)).get(0),
+                    operands.get(1)));
+        }
         if (call.form() instanceof Form.Call length
                 && length.name().equals("COL_LENGTH")
                 && length.arguments().size() == 2
@@ -147,23 +240,22 @@ record CatalogGuards(Interpreter routine) {
             return null;
         }
         List<String> name = DottedName.parse(text.strip());
-        ObjectKind wanted =
-                kind != null && kind.constant() instanceof String code ? KINDS.get(Frame.key(code.strip())) : null;
-        if (kind != null && wanted == null) {
+        String wanted = kind != null && kind.constant() instanceof String code ? Frame.key(code.strip()) : "";
+        if (kind != null && !CODES.contains(wanted)) {
             return null;
         }
         if (Tables.isLocal(name)) {
             // Without tempdb in front, the name is looked up in the current database, which has no such table.
             Table table =
                     name.get(0).equalsIgnoreCase("tempdb") ? routine.tables.table(name, routine.module.name()) : null;
-            return table == null || (wanted != null && wanted != ObjectKind.TABLE)
+            return table == null || (kind != null && !wanted.equals("U"))
                     ? Exprs.FALSE
                     : Logic.given(table.exists(), routine.reached());
         }
         boolean found = routine.binder
                 .catalog()
                 .resolve(name, routine.module.name())
-                .filter(object -> wanted == null || object.kind() == wanted)
+                .filter(object -> kind == null || wanted.equals(CatalogViews.code(object)))
                 .isPresent();
         routine.leftOut(
                 written.span(),

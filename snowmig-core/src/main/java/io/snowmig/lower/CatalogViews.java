@@ -7,10 +7,12 @@ import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.lower.table.Table;
 import io.snowmig.lower.table.Tables;
 import io.snowmig.lower.value.Constants;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.read.DottedName;
+import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
@@ -54,8 +56,6 @@ record CatalogViews(Interpreter routine) {
     private record View(Set<ObjectKind> kinds, Map<String, Fact> columns) {}
 
     private static final Set<ObjectKind> RELATIONS = Set.of(ObjectKind.TABLE, ObjectKind.VIEW);
-    private static final Map<ObjectKind, String> CODES =
-            Map.of(ObjectKind.TABLE, "U", ObjectKind.VIEW, "V", ObjectKind.PROCEDURE, "P");
     private static final Map<String, Fact> OBJECTS = Map.of(
             "NAME",
             Fact.OBJECT,
@@ -130,6 +130,13 @@ record CatalogViews(Interpreter routine) {
     /** Whether the table has the column; null if its columns are not known. */
     @Nullable
     Boolean hasColumn(List<String> table, String column) {
+        Table own = Tables.isLocal(table) && table.get(0).equalsIgnoreCase("tempdb")
+                ? routine.tables.table(table, routine.module.name())
+                : null;
+        if (own != null && own.failure() == null && Logic.isTrue(Logic.given(own.exists(), routine.reached()))) {
+            return own.shape().modelColumns().stream()
+                    .anyMatch(each -> each.source().equalsIgnoreCase(column));
+        }
         Definition found =
                 routine.binder.catalog().resolve(table, routine.module.name()).orElse(null);
         if (found instanceof Definition.Table known) {
@@ -250,12 +257,23 @@ record CatalogViews(Interpreter routine) {
         });
     }
 
+    /** The object's type, as sys.objects spells it. */
+    static @Nullable String code(Definition object) {
+        if (object.kind() == ObjectKind.FUNCTION && object instanceof Definition.Module function) {
+            return function.syntax() instanceof Ddl.ScalarFunction
+                    ? "FN"
+                    : function.syntax() instanceof Ddl.InlineFunction ? "IF" : "TF";
+        }
+        return Map.of(ObjectKind.TABLE, "U", ObjectKind.VIEW, "V", ObjectKind.PROCEDURE, "P")
+                .get(object.kind());
+    }
+
     private static Map<Fact, String> facts(Definition object) {
         ObjectName name = object.name();
         Map<Fact, String> facts =
                 new EnumMap<>(Map.of(Fact.ID, name.toString(), Fact.OBJECT, name.name(), Fact.SCHEMA, name.schema()));
         facts.put(Fact.TYPE, object.kind() == ObjectKind.TABLE ? "BASE TABLE" : "VIEW");
-        Optional.ofNullable(CODES.get(object.kind())).ifPresent(code -> facts.put(Fact.CODE, code));
+        Optional.ofNullable(code(object)).ifPresent(code -> facts.put(Fact.CODE, code));
         Optional.of(name.database())
                 .filter(database -> !database.isEmpty())
                 .ifPresent(database -> facts.put(Fact.DATABASE, database));

@@ -110,6 +110,11 @@ public final class DynamicSql {
                             "It is converted as this text, which snowmig.acceptDynamicSql accepts: "
                                     + shortened(String.valueOf(text.constant())));
             call(dynamic, bodies.get(text.constant()));
+        } else if (bodies.isEmpty()
+                && dynamic instanceof Statement.Execute call
+                && routine.module.syntax() instanceof Ddl.Procedure syntax
+                && new DynamicUpkeep(syntax).onlyAssigns(call)) {
+            new Effects(routine).spoil(call, refusal(dynamic, text));
         } else {
             throw bodies.isEmpty()
                     ? refusal(dynamic, text)

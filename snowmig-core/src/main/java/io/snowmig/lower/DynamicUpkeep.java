@@ -34,6 +34,8 @@ public final class DynamicUpkeep {
             "(?is)\\b(ALTER\\s+INDEX|ALTER\\s+PARTITION\\s+(SCHEME|FUNCTION)|UPDATE\\s+STATISTICS|DROP\\s+(INDEX|STATISTICS)|DBCC\\s+(DBREINDEX|INDEXDEFRAG|UPDATEUSAGE)"
                     + "|CREATE\\s+((UNIQUE|CLUSTERED|NONCLUSTERED|COLUMNSTORE)\\s+)*(INDEX|STATISTICS)"
                     + "|ALTER\\s+TABLE\\s+\\S+\\s+(REBUILD|(WITH\\s+(NO)?CHECK\\s+)?(NO)?CHECK\\s+CONSTRAINT))\\b");
+    private static final Pattern ASSIGNMENT =
+            Pattern.compile("(?is)\\b(SELECT|SET)\\s+@\\w+\\s*=|(?<=[\\w=]\\s{0,9})\\(\\s*SELECT\\b");
     private static final Pattern ANOTHER = Pattern.compile(
             "(?is)\\b(SELECT|INSERT|UPDATE|DELETE|MERGE|TRUNCATE|EXEC|EXECUTE|CREATE|ALTER|DROP|DBCC|BULK|RESTORE"
                     + "|ENABLE|DISABLE\\s+TRIGGER|THROW|RAISERROR|IGNORE_DUP_KEY\\s*=\\s*ON)\\b|;\\s*\0");
@@ -80,7 +82,7 @@ public final class DynamicUpkeep {
                     runsText(statement) && isUpkeep(statement, last)
                             ? new Statement.Other(VERB, List.of(), statement.span())
                             : statement);
-            last = statement instanceof Statement.Assign assign ? assign : Effects.isUpkeep(statement) ? last : null;
+            last = statement instanceof Statement.Assign assign ? assign : Upkeep.is(statement) ? last : null;
         }
         return all;
     }
@@ -90,6 +92,25 @@ public final class DynamicUpkeep {
                 && (call.returnVariable() != null || call.arguments().size() > 1)) {
             return false;
         }
+        List<String> texts = texts(dynamic, before);
+        return texts.stream().anyMatch(each -> COMMAND.matcher(each).lookingAt())
+                && texts.stream().allMatch(each -> hasOnly(COMMAND, each));
+    }
+
+    /** Whether its text only gives values to its parameters, as one that counts the rows of a table does. */
+    boolean onlyAssigns(Statement dynamic) {
+        List<String> texts = texts(dynamic, null);
+        return texts.stream().anyMatch(each -> ASSIGNMENT.matcher(each).lookingAt())
+                && texts.stream().allMatch(each -> hasOnly(ASSIGNMENT, each));
+    }
+
+    private static boolean hasOnly(Pattern commands, String text) {
+        return !text.startsWith(NAME)
+                && !ANOTHER.matcher(commands.matcher(text).replaceAll(" harmless "))
+                        .find();
+    }
+
+    private List<String> texts(Statement dynamic, Statement.@Nullable Assign before) {
         Expr text = DynamicSql.text(dynamic);
         String own = text.form() instanceof Form.Variable variable ? Frame.key(variable.name()) : "";
         // A variable may serve for other SQL elsewhere.
@@ -99,13 +120,7 @@ public final class DynamicUpkeep {
         List<Expr> sources = own.isEmpty()
                 ? List.of(text)
                 : before != null && fresh ? List.of(before.value()) : values.getOrDefault(own, List.of());
-        List<String> texts =
-                Rewriter.map(sources, source -> spelled(source, own).strip());
-        return texts.stream().anyMatch(each -> COMMAND.matcher(each).lookingAt())
-                && texts.stream()
-                        .noneMatch(each -> each.startsWith(NAME)
-                                || ANOTHER.matcher(COMMAND.matcher(each).replaceAll(" upkeep "))
-                                        .find());
+        return Rewriter.map(sources, source -> spelled(source, own).strip());
     }
 
     /** The text, with every branch of a CASE, and without what the variable held before. */

@@ -10,37 +10,16 @@ import io.snowmig.lower.write.Effect;
 import io.snowmig.lower.write.Reseeds;
 import io.snowmig.lower.write.Targets;
 import io.snowmig.lower.write.Writes;
-import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Statement;
 import io.snowmig.type.SqlType;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs the statements that change something. One that does not convert spoils what it changes, and refuses the routine only if that is needed. */
 record Effects(Interpreter routine) {
-    /** Statements that change no rows, by their verb. */
-    private static final Set<String> UPKEEP = Set.of(
-            DynamicUpkeep.VERB,
-            "PRINT",
-            "WAITFOR",
-            "CHECKPOINT",
-            "UPDATE STATISTICS",
-            "ALTER INDEX",
-            "ALTER TABLE REBUILD",
-            "ALTER FULLTEXT INDEX",
-            "GRANT",
-            "DENY",
-            "REVOKE");
-
-    private static final Set<String> UPKEEP_KINDS = Set.of("INDEX", "STATISTICS");
-    private static final Pattern IDLE_DBCC = Pattern.compile(
-            "(?is)DBCC\\s+(DBREINDEX|INDEXDEFRAG|UPDATEUSAGE|SHRINK\\w+|FREE\\w+|DROPCLEANBUFFERS)\\b.*");
-
     void run(Statement statement) {
         try {
             dispatch(statement);
@@ -54,7 +33,7 @@ record Effects(Interpreter routine) {
     }
 
     private void dispatch(Statement statement) {
-        if (isUpkeep(statement)) {
+        if (Upkeep.is(statement)) {
             routine.leftOut(statement.span(), Obstacles.what(statement) + " is left out.");
             routine.rowCount(Exprs.integer(0));
         } else if (DynamicSql.isDynamic(statement) || DynamicSql.isAccepted(statement)) {
@@ -72,24 +51,17 @@ record Effects(Interpreter routine) {
         }
     }
 
-    static boolean isUpkeep(Statement statement) {
-        if (statement instanceof Statement.Other other) {
-            return UPKEEP.contains(other.verb())
-                    || (other.verb().equals("DBCC")
-                            && IDLE_DBCC.matcher(other.span().text()).matches());
-        }
-        return statement instanceof Ddl.CreateIndex
-                || statement instanceof Ddl.SwitchConstraints
-                || (statement instanceof Ddl.CreateOther create && UPKEEP_KINDS.contains(create.kind()))
-                || (statement instanceof Ddl.Drop drop && UPKEEP_KINDS.contains(drop.kind()));
-    }
-
     /** Spoils all that the statement may change, unless it has an effect that the caller would see. */
     void abandon(Statement statement, Refusal refusal) {
-        Footprint footprint = Footprint.of(statement, routine);
-        if (footprint.isVisible() && routine.run.texts == null) {
+        if (routine.run.texts == null && Footprint.of(statement, routine).isVisible()) {
             throw refusal;
         }
+        spoil(statement, refusal);
+    }
+
+    /** For a statement that is known to change nothing but its variables and the tables that it names. */
+    void spoil(Statement statement, Refusal refusal) {
+        Footprint footprint = Footprint.of(statement, routine);
         Expr spoiled = routine.deferred(refusal, SqlType.INT, statement.span());
         for (List<String> name : footprint.tables()) {
             if (!routine.tables.ignoreWrite(name, routine.module.name(), statement.span())) {
@@ -127,7 +99,7 @@ record Effects(Interpreter routine) {
                 attempt(new Statement.Assign(declare.variable(), declare.value(), declare.span()));
             }
         } else if (statement instanceof Statement.Assign assign) {
-            routine.assign(assign.variable(), routine.binder.value(assign.value(), routine.frame()), assign.span());
+            routine.assign(assign.variable(), new CatalogGuards(routine).value(assign.value()), assign.span());
             routine.rowCount(Exprs.integer(1));
         } else if (statement instanceof Dml.SelectVariables select) {
             new SelectedVariables(routine).assign(select);

@@ -28,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,33 +38,15 @@ record Executions(Interpreter caller) {
             "inline-procedure",
             "A procedure that another calls is written out in it, with its arguments converted to their declared types.");
 
-    private static final Set<String> UPKEEP = Set.of(
-            "SP_UPDATESTATS",
-            "SP_RECOMPILE",
-            "SP_AUTOSTATS",
-            "SP_CREATESTATS",
-            "SP_REFRESHVIEW",
-            "SP_REFRESHSQLMODULE",
-            "SP_GETAPPLOCK",
-            "SP_RELEASEAPPLOCK",
-            "XP_LOGEVENT",
-            "SP_ADDEXTENDEDPROPERTY",
-            "SP_UPDATEEXTENDEDPROPERTY");
-
     static @Nullable Definition callee(Statement.Execute call, ObjectName user, Catalog catalog) {
         return catalog.resolve(call.procedure(), user)
                 .filter(found -> found.kind() == ObjectKind.PROCEDURE)
                 .orElse(null);
     }
 
-    /** A system procedure that changes no rows. It succeeds: a lock, for one, is granted. */
-    static boolean isUpkeep(Statement.Execute call) {
-        return UPKEEP.contains(Obstacles.lastPart(call));
-    }
-
     void run(Statement.Execute call) {
         Definition callee = callee(call, caller.module.name(), caller.binder.catalog());
-        if (callee == null && isUpkeep(call)) {
+        if (callee == null && Upkeep.isCalledBy(call)) {
             caller.leftOut(call.span(), "The call of " + String.join(".", call.procedure()) + " is left out.");
             Optional.ofNullable(call.returnVariable())
                     .ifPresent(variable -> caller.assign(variable, Exprs.integer(0), call.span()));

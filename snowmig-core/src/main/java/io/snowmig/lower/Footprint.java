@@ -153,7 +153,7 @@ final class Footprint {
     }
 
     private static boolean isVisible(Statement statement, boolean own) {
-        if (Effects.isUpkeep(statement)) {
+        if (Upkeep.is(statement)) {
             return false;
         }
         if (statement instanceof Statement.Other other) {
@@ -177,7 +177,7 @@ final class Footprint {
         return (statement instanceof Statement.Return && own)
                 || (statement instanceof Statement.SetOption option && !Settings.isIdle(option))
                 || (statement instanceof Statement.Fetch fetch && fetch.into().isEmpty())
-                || (statement instanceof Statement.Execute call && !Executions.isUpkeep(call))
+                || (statement instanceof Statement.Execute call && !Upkeep.isCalledBy(call))
                 || statement instanceof Statement.ExecuteText
                 || statement instanceof Statement.Use;
     }

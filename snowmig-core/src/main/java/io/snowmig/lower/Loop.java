@@ -97,9 +97,8 @@ record Loop(Expr test, boolean until, List<Statement> body, List<Statement> tail
     }
 
     private static boolean isBreak(@Nullable Statement statement) {
-        List<Statement> all = flattened(statement).stream()
-                .filter(each -> !Effects.isUpkeep(each))
-                .toList();
+        List<Statement> all =
+                flattened(statement).stream().filter(each -> !Upkeep.is(each)).toList();
         return all.size() == 1
                 && all.get(0) instanceof Statement.Other other
                 && other.verb().equals("BREAK");

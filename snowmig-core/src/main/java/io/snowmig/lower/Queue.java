@@ -33,7 +33,7 @@ record Queue(Interpreter routine, Loop loop) {
     Loop asCursor() {
         boolean picksFirst = loop.tail().isEmpty();
         List<Statement> body =
-                loop.body().stream().filter(each -> !Effects.isUpkeep(each)).toList();
+                loop.body().stream().filter(each -> !Upkeep.is(each)).toList();
         List<Statement> head = picksFirst ? body.subList(0, Math.min(1, body.size())) : loop.tail();
         Dml.SelectVariables pick = head.size() == 1 ? asSelect(head.get(0)) : null;
         Leftovers rows = pick == null ? null : Leftovers.of(pick.query());

@@ -34,9 +34,8 @@ record Rescues(Interpreter routine, List<Errors.Raised> raised) {
     static boolean applies(Statement.TryCatch attempt) {
         return attempt.body().stream().allMatch(each -> !assignments(each).isEmpty())
                 && attempt.handler().stream()
-                        .allMatch(each -> !assignments(each).isEmpty()
-                                || Effects.isUpkeep(each)
-                                || each instanceof Statement.Return);
+                        .allMatch(each ->
+                                !assignments(each).isEmpty() || Upkeep.is(each) || each instanceof Statement.Return);
     }
 
     void run(List<Statement> body) {

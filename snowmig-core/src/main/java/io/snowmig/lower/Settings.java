@@ -4,12 +4,12 @@ import io.snowmig.bind.Frame;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
-import io.snowmig.typing.Session;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Statement;
 import io.snowmig.type.Collation;
+import io.snowmig.typing.Session;
 import io.snowmig.value.DateOrder;
 import java.math.BigDecimal;
 import java.util.Map;
@@ -31,6 +31,8 @@ record Settings(Interpreter routine) {
             "IDENTITY_INSERT",
             "QUERY_GOVERNOR_COST_LIMIT",
             "FORCEPLAN",
+            "REMOTE_PROC_TRANSACTIONS",
+            "ARITHIGNORE",
             "CURSOR_CLOSE_ON_COMMIT");
 
     /** Options that have the meaning which the rules assume while they have this value. */
@@ -43,9 +45,11 @@ record Settings(Interpreter routine) {
                     "FMTONLY",
                     "NOEXEC",
                     "IMPLICIT_TRANSACTIONS",
-                    "ARITHIGNORE",
+                    "ANSI_NULL_DFLT_OFF",
                     "ANSI_WARNINGS",
-                    "ARITHABORT"));
+                    "ARITHABORT"),
+            String.valueOf(Integer.MAX_VALUE),
+            Set.of("TEXTSIZE"));
 
     private record Language(String culture, DateOrder order, int dateFirst) {}
 

@@ -1,6 +1,7 @@
 package io.snowmig.lower.value;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.function.Failures;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
@@ -55,6 +56,11 @@ public final class Constants {
             return left.isEmpty()
                     ? Exprs.NULL
                     : left.size() == 1 || left.get(0).constant() != null ? left.get(0) : null;
+        }
+        if (form instanceof Form.IsNull test
+                && Failures.isRefused(test.operand())
+                && !test.operand().type().nullable()) {
+            return truth(test.negated());
         }
         List<Expr> operands = Trees.children(expr);
         if (form instanceof Form.Binary binary

@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 /** DBCC CHECKIDENT, which sets the IDENTITY value that a table goes on from. */
 public record Reseeds(Site site) {
     private static final Pattern COMMAND = Pattern.compile(
-            "(?is)DBCC\\s+CHECKIDENT\\s*\\(\\s*(?:N?'(?<quoted>[^']+)'|\"(?<name>[^\"]+)\"|(?<bare>[^\\s,'\"@][^,)]*))\\s*,\\s*RESEED\\s*,\\s*(?<value>[-+]?\\d+|@\\w+)\\s*\\).*");
+            "(?is)DBCC\\s+CHECKIDENT\\s*\\(\\s*(?:N?'(?<quoted>[^']+)'|\"(?<name>[^\"]+)\"|(?<bare>[^\\s,'\"@][^,)]*))"
+                    + "\\s*(?:,\\s*RESEED\\s*(?:,\\s*(?<value>[-+]?\\d+|@\\w+)\\s*)?)?\\).*");
 
     /** The table to which the statement gives a new seed; none for any other statement. */
     public static List<String> table(Statement statement) {
@@ -56,19 +57,28 @@ public record Reseeds(Site site) {
                     Code.UNSUPPORTED_STATEMENT,
                     "DBCC CHECKIDENT converts only outside loops, for an IDENTITY column, and for a temporary table only while that is empty.");
         }
+        String value = COMMAND.matcher(span.text()).replaceFirst("${value}");
+        if (value.isEmpty()) {
+            // With no value, it only moves a counter that has fallen behind the rows.
+            moveTo(table, table.furthestIdentity(table.lastIdentity()));
+            return;
+        }
         Formulas formulas = new Formulas(site.binder(), site.frame());
         Expr seed = formulas.held(
-                site.binder()
-                        .value(
-                                Trees.withoutSpans(Parser.expression(
-                                        COMMAND.matcher(span.text()).replaceFirst("${value}"), Dialect.TSQL)),
-                                site.frame()),
+                site.binder().value(Trees.withoutSpans(Parser.expression(value, Dialect.TSQL)), site.frame()),
                 Terms.COUNT);
         // A table that has had no row since it was made or truncated gives the seed itself to its first.
         Expr unused =
                 Constants.fold(Logic.and(table.startedAnew(), Terms.equal(table.lastIdentity(), table.beforeSeed())));
-        Expr last = Logic.chosen(
-                unused, Terms.plus(seed, Terms.number(identity.increment().negate(), Terms.COUNT)), seed);
+        moveTo(
+                table,
+                Logic.chosen(
+                        unused,
+                        Terms.plus(seed, Terms.number(identity.increment().negate(), Terms.COUNT)),
+                        seed));
+    }
+
+    private void moveTo(Table table, Expr last) {
         table.lastIdentity(site.keeper()
                 .keep(
                         table.name() + "_last_identity",
