@@ -64,7 +64,7 @@ class RoundTripTest {
             Map<String, Object> prod = new HashMap<>(old.profileOutput());
             prod.put("schema", schema);
             ResultFiles.writeJson(
-                    project.path("old/profiles.yml"), Map.of("shop", Map.of("outputs", Map.of("prod", prod))));
+                    project.path("profiles/profiles.yml"), Map.of("shop", Map.of("outputs", Map.of("prod", prod))));
 
             assertThatThrownBy(() -> project.set(Setting.SOURCE_TARGET, "prod").run(Goal.PARITY))
                     .hasMessageContaining("FAIL customers");
@@ -76,15 +76,11 @@ class RoundTripTest {
 
     @Test
     void itGivesTheSameRowsOnDatabricksAndAgainOnSnowflake() throws IOException, SQLException {
-        FileUtils.copyDirectory(
-                new File(RouteProject.example("shop")),
-                base.resolve("there/old").toFile());
+        
         RouteProject there = new RouteProject(base.resolve("there"), "snowflake-to-databricks")
-                .set(Setting.EXTRACTS, RouteProject.example("extracts"))
+                .set(Setting.SOURCE, RouteProject.example("shop")).set(Setting.EXTRACTS, RouteProject.example("extracts"))
                 .set(Setting.MAPPING, RouteProject.example("mapping.json"))
-                .set(Setting.REPORTS, RouteProject.example("reports"))
-                .run(Goal.MIGRATE)
-                .run(Goal.EXPORT);
+                .set(Setting.REPORTS, RouteProject.example("reports")).run(Goal.MIGRATE).run(Goal.EXPORT);
         assertProved(there);
         assertThat(there.result("dashboard.md")).contains("local Spark with Delta");
         assertThat(there.result("export/model.open_orders.csv").lines())

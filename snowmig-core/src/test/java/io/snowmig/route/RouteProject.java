@@ -10,6 +10,7 @@ import io.snowmig.run.ResultFiles;
 import io.snowmig.run.Setting;
 import io.snowmig.run.Workspace;
 import io.snowmig.text.TextFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A folder with a dbt project in {@code old}, on which goals are run. */
+/** A folder with a dbt project in {@code old}, and perhaps the user's {@code profiles}, on which goals are run. */
 final class RouteProject {
     private final Path base;
     private final Map<Setting, List<String>> settings = new EnumMap<>(Setting.class);
@@ -62,7 +63,7 @@ final class RouteProject {
     private RouteProject run(Goal goal, boolean approved, boolean nextLoad) {
         // The emulator's variables keep the drivers from calling out.
         Map<String, String> environment = Rehearsal.environment(System.getenv());
-        environment.remove("DBT_PROFILES_DIR");
+        environment.compute("DBT_PROFILES_DIR", (name, inherited) -> Files.isDirectory(path("profiles")) ? path("profiles").toString() : null);
         Goals.run(
                 goal,
                 new Request(
