@@ -35,7 +35,7 @@ record Hooks(Route route, Translator translator, Map<String, Node.Block> macros)
     /** From the least to the most that the user must know. */
     private enum Purpose {
         UPKEEP(
-                "(optimize|vacuum|analyze\\s+table|alter\\s+table\\s.*\\s(set\\s+tblproperties|cluster\\s+by|(suspend|resume)\\s+recluster|add\\s+search\\s+optimization)"
+                "(optimize|vacuum|analyze\\s+table|alter\\s+(table|view|x)\\s.*\\s(set\\s+tblproperties|cluster\\s+by|(suspend|resume)\\s+recluster|add\\s+search\\s+optimization)"
                         + "|(use|alter)\\s+warehouse|alter\\s+session\\s+(un)?set\\s+query_tag)\\b.*"),
         GRANT("grant\\s.*"),
         PROTECTION(

@@ -72,18 +72,21 @@ final class Notes {
     }
 
     /** Translates SQL that stands in a string, and places what is found at that string. */
-    void translate(Value value, Translator translator, Upstream upstream) {
+    void translate(Value value, Translator translator, Upstream upstream) { translateAfter("", value, translator, upstream); }
+
+/** For SQL that dbt writes after an opening, which cannot change. */
+void translateAfter(String opening, Value value, Translator translator, Upstream upstream) {
         String text = value.text();
         if (text == null || text.isBlank()) {
             return;
         }
         Span place = value.span();
         Translation translation =
-                translator.fragment(new SourceFile(place.file().path(), text, place.line()), upstream);
+                translator.fragment(new SourceFile(place.file().path(), opening + text, place.line()), upstream);
         adopt(translation);
-        if (!translation.text().equals(text)) {
-            edit(value.set(translation.text()));
-        }
+        if (!translation.text().startsWith(opening)) {
+ note(place, Code.CHECK_BY_HAND, "This test must name its column itself. Move it to the model, as: " + translation.text());
+} else if (!translation.text().equals(opening + text)) { edit(value.set(translation.text().substring(opening.length()))); }
     }
 
     List<Edit> edits() {

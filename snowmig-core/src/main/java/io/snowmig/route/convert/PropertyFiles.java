@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The YAML that describes sources, columns and tests. */
@@ -31,7 +32,10 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
 
     private static final Set<String> NOT_SQL = Set.of("meta", "docs", "external", "values", "rows");
 
-    void convert(Yaml document, Notes notes) {
+    /** How a condition starts that a test writes after its column's name. */
+private static final Pattern TAIL = Pattern.compile("(?i)\\s*([<>=]|!=|(is|(not\\s+)?(in|between|[ir]?like|regexp))\\b)");
+
+void convert(Yaml document, Notes notes) {
         for (String section : List.of("models", "seeds", "snapshots")) {
             document.get(section)
                     .items()
@@ -41,7 +45,7 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
             place(group, notes);
             group.entries().stream()
                     .filter(entry -> !entry.name().equals("tables"))
-                    .forEach(entry -> visit(entry, known.seenFrom(""), notes));
+                    .forEach(entry -> visit(entry, "", known.seenFrom(""), notes));
             for (Yaml table : group.get("tables").items()) {
                 name(table, notes);
                 describe(
@@ -75,10 +79,11 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
     private void describe(Yaml node, String name, Notes notes) {
         node.entries().stream()
                 .filter(entry -> name.contains(".") || !entry.name().equals("config"))
-                .forEach(entry -> visit(entry, known.seenFrom(name), notes));
+                .forEach(entry -> visit(entry, "", known.seenFrom(name), notes));
     }
 
-    private void visit(Yaml.Entry entry, Upstream upstream, Notes notes) {
+    /** @param column the one that the entry describes, or empty */
+    private void visit(Yaml.Entry entry, String column, Upstream upstream, Notes notes) {
         Yaml node = entry.value();
         Value value = new Value.InYaml(node);
         if (entry.name().equals("data_type") && !rules.translatesType(value, notes)) {
@@ -86,7 +91,9 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
                     node.span(),
                     Code.CHECK_BY_HAND,
                     "The type " + node.text() + " has no equal on the new warehouse, and stays as it is.");
-        } else if (SQL.contains(entry.name())
+        } else if (entry.name().equals("expression") && !column.isEmpty() && TAIL.matcher(node.text()).lookingAt()) {
+ notes.translateAfter(column + " ", value, rules.translator(), upstream);
+} else if (SQL.contains(entry.name())
                 && node.kind() == Yaml.Kind.SCALAR
                 && !node.text().matches("\\w+")) {
             notes.translate(value, rules.translator(), upstream);
@@ -100,7 +107,7 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
                 item.entries().stream()
                         .filter(inner -> !(entry.name().equals("versions")
                                 && inner.name().equals("config")))
-                        .forEach(inner -> visit(inner, upstream, notes));
+                        .forEach(inner -> visit(inner, entry.name().equals("columns") ? item.get("name").text() : column, upstream, notes));
             }
         }
     }
