@@ -97,17 +97,25 @@ class ConfigsTest {
     }
 
     @Test
-void sqlInAVariableIsTranslatedUnlessJinjaReadsItToo() {
- RouteProject project = new RouteProject(base, "snowflake-to-databricks")
-  .write("old/dbt_project.yml", "name: shop\nvars:\n  fee: zeroifnull(fee)\n  shop: {tax: zeroifnull(tax)}\n")
-  .write("old/models/a.sql", "select {{ var('fee') }} as fee from t")
-  .write("old/models/b.sql", "select {{ var('tax') }} as tax from t {% if var('tax') == 'x' %} limit 1 {% endif %}").run(Goal.CONVERT);
+    void sqlInAVariableIsTranslatedUnlessJinjaReadsItToo() {
+        RouteProject project = new RouteProject(base, "snowflake-to-databricks")
+                .write(
+                        "old/dbt_project.yml",
+                        "name: shop\nvars:\n  fee: zeroifnull(fee)\n  shop: {tax: zeroifnull(tax)}\n")
+                .write("old/models/a.sql", "select {{ var('fee') }} as fee from t")
+                .write(
+                        "old/models/b.sql",
+                        "select {{ var('tax') }} as tax from t {% if var('tax') == 'x' %} limit 1 {% endif %}")
+                .run(Goal.CONVERT);
 
- assertThat(project.text("dbt/dbt_project.yml")).contains("coalesce(fee, 0)", "zeroifnull(tax)");
- assertThat(project.statuses("conversion.json", "objects")).containsEntry("a", "CONVERTED").containsEntry("b", "REFUSED");
-}
+        assertThat(project.text("dbt/dbt_project.yml")).contains("coalesce(fee, 0)", "zeroifnull(tax)");
+        assertThat(project.statuses("conversion.json", "objects"))
+                .containsEntry("a", "CONVERTED")
+                .containsEntry("b", "REFUSED");
+    }
 
-@Test void aCallThatIsLeftEmptyGoes() {
+    @Test
+    void aCallThatIsLeftEmptyGoes() {
         assertThat(convert("snowflake-to-databricks", "{{ config(transient=true) }}")
                         .text("dbt/models/m.sql"))
                 .isEqualTo("select 1 as id\n");

@@ -125,23 +125,30 @@ class ProjectFilesTest {
     }
 
     @Test
-void theSqlOfTestsAndSemanticModelsIsTranslated() {
- RouteProject project = new RouteProject(base, "snowflake-to-fabric")
-  .write("old/models/m.sql", "select 1 as paid, 2 as due")
-  .write("old/models/m.yml", """
+    void theSqlOfTestsAndSemanticModelsIsTranslated() {
+        RouteProject project = new RouteProject(base, "snowflake-to-fabric")
+                .write(
+                        "old/models/m.sql",
+                        "{{ config(incremental_predicates=['DBT_INTERNAL_DEST.paid > nvl(DBT_INTERNAL_SOURCE.due, 0)']) }} select 1 as paid, 2 as due, true as open")
+                .write("old/models/m.yml", """
           models:
             - name: m
               columns:
                 - name: paid
-                  tests: [{dbt_utils.expression_is_true: {expression: "<= nvl(due, 0)"}}]
+                  tests: [{dbt_utils.expression_is_true: {expression: "<= nvl(due, 0)"}}, {unique: {config: {where: open}}}]
           semantic_models:
             - {name: s, model: ref('m'), measures: [{name: a, expr: "nvl(paid, 0)"}]}
-          """).run(Goal.CONVERT);
+          """)
+                .run(Goal.CONVERT);
 
- assertThat(project.text("dbt/models/m.yml")).contains("\"<= coalesce(due, 0)\"", "\"coalesce(paid, 0)\"");
-}
+        assertThat(project.text("dbt/models/m.yml"))
+                .contains("\"<= coalesce(due, 0)\"", "\"coalesce(paid, 0)\"", "open] = 1");
+        assertThat(project.text("dbt/models/m.sql"))
+                .contains("'DBT_INTERNAL_DEST.paid > coalesce(DBT_INTERNAL_SOURCE.due, 0)'");
+    }
 
-@Test void theShimForSparkComesAndGoes() {
+    @Test
+    void theShimForSparkComesAndGoes() {
         String packages =
                 "packages:\n  - package: dbt-labs/dbt_utils\n    version: 1.3.0\n  - package: get-select/dbt_snowflake_monitoring\n    version: 5.0.0\n";
         RouteProject there = new RouteProject(base.resolve("there"), "snowflake-to-databricks")

@@ -76,11 +76,14 @@ class RoundTripTest {
 
     @Test
     void itGivesTheSameRowsOnDatabricksAndAgainOnSnowflake() throws IOException, SQLException {
-        
+
         RouteProject there = new RouteProject(base.resolve("there"), "snowflake-to-databricks")
-                .set(Setting.SOURCE, RouteProject.example("shop")).set(Setting.EXTRACTS, RouteProject.example("extracts"))
+                .set(Setting.SOURCE, RouteProject.example("shop"))
+                .set(Setting.EXTRACTS, RouteProject.example("extracts"))
                 .set(Setting.MAPPING, RouteProject.example("mapping.json"))
-                .set(Setting.REPORTS, RouteProject.example("reports")).run(Goal.MIGRATE).run(Goal.EXPORT);
+                .set(Setting.REPORTS, RouteProject.example("reports"))
+                .run(Goal.MIGRATE)
+                .run(Goal.EXPORT);
         assertProved(there);
         assertThat(there.result("dashboard.md")).contains("local Spark with Delta");
         assertThat(there.result("export/model.open_orders.csv").lines())

@@ -63,7 +63,10 @@ final class RouteProject {
     private RouteProject run(Goal goal, boolean approved, boolean nextLoad) {
         // The emulator's variables keep the drivers from calling out.
         Map<String, String> environment = Rehearsal.environment(System.getenv());
-        environment.compute("DBT_PROFILES_DIR", (name, inherited) -> Files.isDirectory(path("profiles")) ? path("profiles").toString() : null);
+        environment.compute(
+                "DBT_PROFILES_DIR",
+                (name, inherited) ->
+                        Files.isDirectory(path("profiles")) ? path("profiles").toString() : null);
         Goals.run(
                 goal,
                 new Request(

@@ -35,8 +35,7 @@ record ConfigRules(RouteSettings settings, Translator translator, ConfigValues v
             matched_condition not_matched_condition skip_matched_step skip_not_matched_step target_alias source_alias \
             not_matched_by_source_action not_matched_by_source_condition merge_with_schema_evolution""");
 
-    private static final Set<String> SQL =
-            words("incremental_predicates predicates where updated_at unique_key dbt_valid_to_current");
+    private static final Set<String> SQL = words("updated_at unique_key dbt_valid_to_current");
     private static final int MOST_CLUSTERING_KEYS = 4;
 
     private static Set<String> words(String text) {
@@ -65,7 +64,9 @@ record ConfigRules(RouteSettings settings, Translator translator, ConfigValues v
             }
             return true;
         }
-        if (SQL.contains(key)) {
+        if (key.matches("(incremental_)?predicates|where")) {
+            config.value().items().forEach(item -> notes.translateCondition("", item, translator, upstream));
+        } else if (SQL.contains(key)) {
             config.value().items().stream()
                     .filter(item -> !String.valueOf(item.text()).matches("\\w+"))
                     .forEach(item -> notes.translate(item, translator, upstream));

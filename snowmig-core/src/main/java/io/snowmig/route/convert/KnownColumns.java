@@ -24,13 +24,15 @@ final class KnownColumns {
     private final String defaultDatabase;
     private final InputTables inputs;
     private final ConfigValues values;
-    private final Relations relations; private final Variables variables;
+    private final Relations relations;
+    private final Variables variables;
     private final Map<String, List<Column>> computed = new ConcurrentHashMap<>();
 
     KnownColumns(RouteSettings settings, DbtSource source, NodeGraph graph, String defaultDatabase) {
         this.defaultDatabase = defaultDatabase;
         this.settings = settings;
-        this.graph = graph; this.variables = new Variables(source);
+        this.graph = graph;
+        this.variables = new Variables(source);
         this.inputs = new InputTables(source, settings.route().from(), settings.extracts());
         this.values = source.evaluator(settings.route().from());
         this.relations = new Relations(graph, values);
@@ -44,9 +46,11 @@ final class KnownColumns {
         return inputs;
     }
 
-    Variables variables() { return variables; }
+    Variables variables() {
+        return variables;
+    }
 
-Relations relations() {
+    Relations relations() {
         return relations;
     }
 
@@ -90,9 +94,13 @@ Relations relations() {
                 return settings.mapping().rename(spelled, defaultDatabase, settings.route());
             }
 
-            @Override public boolean sets(String variable, String sql) { return variables.set(variable, sql); }
+            @Override
+            public boolean sets(String variable, String sql) {
+                return variables.set(variable, sql);
+            }
 
-@Override public @Nullable Object variable(String name) {
+            @Override
+            public @Nullable Object variable(String name) {
                 return values.variables().get(name);
             }
         };

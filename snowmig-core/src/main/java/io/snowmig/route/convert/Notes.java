@@ -12,6 +12,7 @@ import io.snowmig.result.RuleUse;
 import io.snowmig.route.read.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -72,21 +73,51 @@ final class Notes {
     }
 
     /** Translates SQL that stands in a string, and places what is found at that string. */
-    void translate(Value value, Translator translator, Upstream upstream) { translateAfter("", value, translator, upstream); }
+    void translate(Value value, Translator translator, Upstream upstream) {
+        translation("", value, translator, upstream).ifPresent(translation -> take(translation, "", value));
+    }
 
-/** For SQL that dbt writes after an opening, which cannot change. */
-void translateAfter(String opening, Value value, Translator translator, Upstream upstream) {
-        String text = value.text();
-        if (text == null || text.isBlank()) {
-            return;
-        }
+    /**
+     * For a condition on the node's own rows, whose columns it so gets to know.
+     *
+     * @param column what dbt writes before it, or empty
+     */
+    void translateCondition(String column, Value value, Translator translator, Upstream upstream) {
+        String alias = String.valueOf(value.text()).contains("DBT_INTERNAL_SOURCE")
+                ? "DBT_INTERNAL_DEST, {{ this }} AS DBT_INTERNAL_SOURCE"
+                : "DBT_INTERNAL_DEST";
+        String query = "select 1 as one from {{ this }} AS " + alias + " where ";
+        String opening = column.isEmpty() ? query : query + column + " ";
+        translation(opening, value, translator, upstream).ifPresent(translation -> {
+            if (translation.text().startsWith(opening) && !translation.refused()) {
+                take(translation, opening, value);
+            } else if (column.isEmpty() || translation.refused()) {
+                translate(value, translator, upstream);
+            } else {
+                note(
+                        value.span(),
+                        Code.CHECK_BY_HAND,
+                        "This test's translation must name its column itself. Move it to the model, as: "
+                                + translation.text().replace(query, ""));
+            }
+        });
+    }
+
+    private static Optional<Translation> translation(
+            String opening, Value value, Translator translator, Upstream upstream) {
         Span place = value.span();
-        Translation translation =
-                translator.fragment(new SourceFile(place.file().path(), opening + text, place.line()), upstream);
+        return Optional.ofNullable(value.text())
+                .filter(text -> !text.isBlank())
+                .map(text -> translator.fragment(
+                        new SourceFile(place.file().path(), opening + text, place.line()), upstream));
+    }
+
+    private void take(Translation translation, String opening, Value value) {
         adopt(translation);
-        if (!translation.text().startsWith(opening)) {
- note(place, Code.CHECK_BY_HAND, "This test must name its column itself. Move it to the model, as: " + translation.text());
-} else if (!translation.text().equals(opening + text)) { edit(value.set(translation.text().substring(opening.length()))); }
+        String text = translation.text().substring(opening.length());
+        if (!text.equals(value.text())) {
+            edit(value.set(text));
+        }
     }
 
     List<Edit> edits() {

@@ -50,7 +50,7 @@ record ProjectFile(DbtSource source, ConfigRules rules) {
             notes.edit(YamlEdits.remove(root, entry -> dropped.contains(entry.name())));
         }
         known.variables().convert(notes);
-LISTS.forEach(path -> convertPackages(packages(path), files.apply(path)));
+        LISTS.forEach(path -> convertPackages(packages(path), files.apply(path)));
     }
 
     private Route route() {

@@ -17,12 +17,8 @@ import java.util.stream.Stream;
 record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDatabase) {
     /** The keys, of dbt's own and of the common test packages, whose values are SQL. */
     private static final Set<String> SQL = Set.of(
-            "where",
             "expression",
-            "condition",
-            "row_condition",
             "compare_row_condition",
-            "from_condition",
             "to_condition",
             "field",
             "column_name",
@@ -33,9 +29,10 @@ record PropertyFiles(ConfigRules rules, KnownColumns known, String defaultDataba
     private static final Set<String> NOT_SQL = Set.of("meta", "docs", "external", "values", "rows");
 
     /** How a condition starts that a test writes after its column's name. */
-private static final Pattern TAIL = Pattern.compile("(?i)\\s*([<>=]|!=|(is|(not\\s+)?(in|between|[ir]?like|regexp))\\b)");
+    private static final Pattern TAIL =
+            Pattern.compile("(?i)\\s*([<>=]|!=|(is|(not\\s+)?(in|between|[ir]?like|regexp))\\b)");
 
-void convert(Yaml document, Notes notes) {
+    void convert(Yaml document, Notes notes) {
         for (String section : List.of("models", "seeds", "snapshots")) {
             document.get(section)
                     .items()
@@ -91,9 +88,13 @@ void convert(Yaml document, Notes notes) {
                     node.span(),
                     Code.CHECK_BY_HAND,
                     "The type " + node.text() + " has no equal on the new warehouse, and stays as it is.");
-        } else if (entry.name().equals("expression") && !column.isEmpty() && TAIL.matcher(node.text()).lookingAt()) {
- notes.translateAfter(column + " ", value, rules.translator(), upstream);
-} else if (SQL.contains(entry.name())
+        } else if (entry.name().equals("expression")
+                && !column.isEmpty()
+                && TAIL.matcher(node.text()).lookingAt()) {
+            notes.translateCondition(column, value, rules.translator(), upstream);
+        } else if (entry.name().matches("where|(row_|from_)?condition") && node.kind() == Yaml.Kind.SCALAR) {
+            notes.translateCondition("", value, rules.translator(), upstream);
+        } else if (SQL.contains(entry.name())
                 && node.kind() == Yaml.Kind.SCALAR
                 && !node.text().matches("\\w+")) {
             notes.translate(value, rules.translator(), upstream);
@@ -107,7 +108,13 @@ void convert(Yaml document, Notes notes) {
                 item.entries().stream()
                         .filter(inner -> !(entry.name().equals("versions")
                                 && inner.name().equals("config")))
-                        .forEach(inner -> visit(inner, entry.name().equals("columns") ? item.get("name").text() : column, upstream, notes));
+                        .forEach(inner -> visit(
+                                inner,
+                                entry.name().equals("columns")
+                                        ? item.get("name").text()
+                                        : column,
+                                upstream,
+                                notes));
             }
         }
     }

@@ -38,18 +38,24 @@ final class Variables {
         Pattern use = Pattern.compile("\\bvar\\s*\\(\\s*\\\\?['\"]+" + Pattern.quote(name) + "\\\\?['\"]");
         long uses = Stream.concat(
                         source.templates().values().stream().map(Template::file),
-                        source.documents().values().stream().filter(Yaml::exists).map(document -> document.span().file()))
+                        source.documents().values().stream()
+                                .filter(Yaml::exists)
+                                .map(document -> document.span().file()))
                 .flatMap(file -> use.matcher(file.text()).results())
                 .count();
         List<Node> written = new ArrayList<>();
-        source.templates().values().forEach(template -> Template.walk(template.nodes(), node -> {
-            if (node instanceof Node.Output output
-                    && output.term() instanceof Term.Call
-                    && use.matcher(output.term().span().text()).lookingAt()
-                    && !template.file().text().startsWith("'", node.span().start() - 1)) {
-                written.add(node);
-            }
-        }));
+        source.templates()
+                .values()
+                .forEach(template -> Template.walk(template.nodes(), node -> {
+                    if (node instanceof Node.Output output
+                            && output.term() instanceof Term.Call
+                            && use.matcher(output.term().span().text()).lookingAt()
+                            && !template.file()
+                                    .text()
+                                    .startsWith("'", node.span().start() - 1)) {
+                        written.add(node);
+                    }
+                }));
         return uses == written.size();
     }
 
@@ -60,7 +66,10 @@ final class Variables {
             Yaml own = all.get(source.definition().name(), name);
             Yaml value = own.exists() ? own : all.get(name);
             notes.edit(YamlEdits.set(value, sql));
-            notes.note(value.span(), Code.CONFIG_CHANGED, "The SQL in the variable " + name + " is translated. One given with --vars is not.");
+            notes.note(
+                    value.span(),
+                    Code.CONFIG_CHANGED,
+                    "The SQL in the variable " + name + " is translated. One given with --vars is not.");
         });
     }
 }
