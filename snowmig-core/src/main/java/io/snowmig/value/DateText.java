@@ -2,6 +2,7 @@ package io.snowmig.value;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.OffsetDateTime;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the spellings of dates and times that SQL Server accepts in English. Throws DateTimeException for others. */
 public final class DateText {
+    private static final String SCRIPTED = "2024-01-31T09:30:00.000";
     private static final int LAST_TWO_DIGIT_YEAR = 49;
 
     /** The styles that leave the order of a date's numbers to the session. */
@@ -41,6 +43,12 @@ public final class DateText {
     /** @param legacy whether the target is datetime or smalldatetime, whose rules are older */
     static OffsetDateTime parse(String original, boolean legacy, int style, DateOrder sessionOrder) {
         DateOrder order = orderOf(style, sessionOrder);
+        // Every row of a dump has its timestamps so, and patterns are slow.
+        if (original.length() == SCRIPTED.length()
+                && original.indexOf('T') == SCRIPTED.indexOf('T')
+                && IsoText.parse(original.replace('T', ' ')) instanceof LocalDateTime moment) {
+            return moment.atOffset(ZoneOffset.UTC);
+        }
         String text = original.strip().toUpperCase(Locale.ROOT);
         Matcher xml = XML_DATE.matcher(text);
         if (xml.matches()) {
