@@ -32,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Settles which procedures one build runs, and in which order. It compiles them again until no more are refused. */
 final class LoadPlanner {
@@ -74,11 +75,23 @@ final class LoadPlanner {
         doubtful.removeAll(ignored);
         doubtful.stream().filter(lessons.givenUp()::contains).forEach(logs::add);
         logs.removeAll(ignored);
+        logs.addAll(histories(logs));
+        ignored.addAll(histories(ignored));
         ignored.addAll(logs);
         procedures.stream()
                 .filter(each -> !ignored.containsAll(survey.writes(each).keySet()))
                 .forEach(loads::add);
         this.refusals = new LoadRefusals(inputs, loads, ignored, lessons.needed());
+    }
+
+    private List<ObjectName> histories(Set<ObjectName> tables) {
+        return tables.stream()
+                .flatMap(name -> survey.catalog().find(name).stream())
+                .flatMap(object -> object instanceof Definition.Table table && table.temporal() != null
+                        ? Stream.ofNullable(table.temporal().history())
+                        : Stream.empty())
+                .filter(history -> !inputs.writesTo(history).isEmpty())
+                .toList();
     }
 
     /** @param objects all that are converted */

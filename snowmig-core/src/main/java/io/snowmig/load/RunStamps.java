@@ -38,7 +38,7 @@ public final class RunStamps {
             "CURRENT_USER",
             "SESSION_USER",
             "USER");
-    private static final Set<String> PLACES = Set.of("HOST_NAME", "APP_NAME", "DB_NAME", "@@SERVERNAME");
+    private static final Set<String> PLACES = Set.of("HOST_NAME", "APP_NAME");
 
     private final Ddl.Procedure procedure;
     private final boolean repeats;

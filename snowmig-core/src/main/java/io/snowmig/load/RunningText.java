@@ -3,6 +3,7 @@ package io.snowmig.load;
 import io.snowmig.catalog.Catalog;
 import io.snowmig.catalog.Definition;
 import io.snowmig.catalog.ObjectName;
+import io.snowmig.catalog.References;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.lower.write.Targets;
 import io.snowmig.tree.Ddl;
@@ -10,6 +11,7 @@ import io.snowmig.tree.Dml;
 import io.snowmig.tree.Statement;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -51,8 +53,11 @@ public record RunningText(
         }
         return Bodies.rewrite(
                 running,
-                statements -> statements.stream()
-                        .flatMap(each -> adapt(each, name).stream())
+                statements -> IntStream.range(0, statements.size())
+                        .mapToObj(i -> isReadEmpty(statements, i, name)
+                                ? List.of(statements.get(i))
+                                : adapt(statements.get(i), name))
+                        .flatMap(List::stream)
                         .toList());
     }
 
@@ -83,6 +88,29 @@ public record RunningText(
                         Assignment.in(statement).stream().map(Assignment::variable))
                 .map(variable -> new Statement.Assign(
                         variable, Bodies.unknown("a value that comes from SQL Server", statement.span()), Span.NONE));
+    }
+
+    /** Whether the statement empties a landed table that is read again before anything could have filled it. */
+    private boolean isReadEmpty(List<Statement> statements, int place, ObjectName user) {
+        Statement statement = statements.get(place);
+        Definition.Table table = Write.kindsOf(statement).equals(Set.of(Write.Kind.CLEAR))
+                ? Syntax.target(statement, user, source)
+                : null;
+        return table != null
+                && consumed.contains(table.name())
+                && statements.subList(place + 1, statements.size()).stream()
+                        .takeWhile(later -> !Bodies.contains(later, RunningText::mayFillFromOutside))
+                        .flatMap(later -> References.of(later).stream())
+                        .filter(reference -> reference.role() == References.Role.READ)
+                        .flatMap(reference -> source.resolve(reference.name(), user).stream())
+                        .anyMatch(read -> read.name().equals(table.name()));
+    }
+
+    private static boolean mayFillFromOutside(Statement statement) {
+        return statement instanceof Statement.Execute
+                || statement instanceof Statement.ExecuteText
+                || statement instanceof Dml.BulkInsert
+                || (statement instanceof Statement.Other other && other.verb().equals("WAITFOR"));
     }
 
     private List<Statement> adapt(Statement statement, ObjectName user) {
