@@ -18,6 +18,7 @@ import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
+import io.snowmig.tree.Form;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.Statements;
 import io.snowmig.tree.TableElement;
@@ -78,7 +79,15 @@ record Definitions(Interpreter routine) {
                 .orElse(null);
     }
 
+    /** A table variable stands for its own name where it is passed to a function. */
+    void name(String table) {
+        if (table.startsWith("@")) {
+            routine.variables.declare(table, SqlType.UNKNOWN, Expr.untyped(new Form.Variable(table), Span.NONE));
+        }
+    }
+
     Table create(String name, List<TableElement> elements, Expr reached, Span span) {
+        name(name);
         try {
             return routine.tables.create(
                     name, new Shapes(routine.binder, routine.frame()).declared(elements, span), reached);

@@ -176,6 +176,7 @@ record Executions(Interpreter caller) {
                 Definitions.tableType(parameter.type(), callee.module.name(), callee.binder.catalog());
         if (elements != null) {
             if (argument != null && argument.form() instanceof Form.Variable variable) {
+                definitions.name(parameter.name());
                 callee.tables.share(
                         parameter.name(), caller.tables.writable(List.of(variable.name()), caller.module.name(), span));
             } else {

@@ -11,6 +11,7 @@ import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.function.Builtins;
+import io.snowmig.lower.table.Scanned;
 import io.snowmig.lower.table.StoredTables;
 import io.snowmig.lower.table.Table;
 import io.snowmig.lower.table.Tables;
@@ -25,6 +26,7 @@ import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Rewriter;
+import io.snowmig.tree.TableElement;
 import io.snowmig.tree.Trees;
 import io.snowmig.type.SqlType;
 import java.util.HashSet;
@@ -147,6 +149,18 @@ public final class Inliner implements Routines {
         run.isInTry = caller.session().catchesErrors();
         for (int i = 0; i < parameters.size(); i++) {
             Ddl.Parameter parameter = parameters.get(i);
+            List<TableElement> elements = Definitions.tableType(parameter.type(), function.name(), binder.catalog());
+            if (elements != null) {
+                Table table = new Definitions(body).create(parameter.name(), elements, Exprs.TRUE, call);
+                NamedRows given = arguments.get(i).form() instanceof Form.Variable variable
+                        ? caller.tables().find(List.of(variable.name()), caller.owner(), call)
+                        : null;
+                if (given != null) {
+                    table.replace(
+                            "given", Scanned.of(given, table.name(), binder).select(table.shape(), Exprs.TRUE, binder));
+                }
+                continue;
+            }
             Expr argument = arguments.get(i).form() instanceof Form.Keyword
                     ? Parameters.defaultOf(parameter, binder, body.frame()).orElse(Exprs.NULL)
                     : arguments.get(i);

@@ -32,7 +32,8 @@ public final class Translator extends Rewriter {
         if (expr.form() instanceof Form.Column || expr.form() instanceof Form.Literal) {
             return expr;
         }
-        Expr operated = super.expr(expr);
+        Expr operated = super.expr(
+                expr.form() instanceof Form.Logical logical ? expr.with(ShortCircuits.apply(logical, context)) : expr);
         return expr.with(context.at(expr.span(), () -> translate(operated)).form());
     }
 
