@@ -174,6 +174,12 @@ final class Job {
             } catch (Refusal refusal) {
                 refuse(refusal);
             }
+            if (walk == null
+                    && !argument.needs().isEmpty()
+                    && !rewrites.isFrozen(fragment.span().start())) {
+                remarks.assume(
+                        fragment.span(), argument.needs().iterator().next().trusted());
+            }
             loneTypes.merge(
                     fragment.span().start(), walk == null ? Type.UNKNOWN : forCallers(walk.loneType()), Type::or);
             for (Draft.Inner inner : draft.fragments()) {

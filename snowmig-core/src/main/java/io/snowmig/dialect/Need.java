@@ -39,6 +39,11 @@ public enum Need {
         return claim;
     }
 
+    /** The finding for a value that no test can check. */
+    public String trusted() {
+        return "No test can check this value, so it is taken on trust that it " + claim + ".";
+    }
+
     /** Whether it is about the rows, and so concerns text of known type too. */
     public boolean isOfRows() {
         return compareTo(UNPADDED) >= 0;

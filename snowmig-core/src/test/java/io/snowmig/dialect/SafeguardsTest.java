@@ -90,6 +90,24 @@ class SafeguardsTest {
     }
 
     @Test
+    void anArgumentThatOnlyJinjaKnowsIsReported() {
+        assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "select {{ loud(other.name()) }}")
+                        .findings())
+                .extracting(Finding::code)
+                .containsExactly(Code.ASSUMED);
+    }
+
+    @Test
+    void typesPassThroughTheMacrosThatUniteAndDeduplicate() {
+        for (String call :
+                List.of("union_relations([ref('typed'), ref('typed')])", "deduplicate(ref('typed'), 's', 's')")) {
+            assertThat(translate(Direction.SNOWFLAKE_TO_DATABRICKS, "{{ config(a=1) }}\n{{ dbt_utils." + call + " }}")
+                            .columns())
+                    .containsExactly(new Column("ts", "TIMESTAMP_NTZ"), new Column("s", "VARCHAR"));
+        }
+    }
+
+    @Test
     void aMacroTellsTheTypeOfItsValue() {
         assertThat(translate(
                                 Direction.SNOWFLAKE_TO_DATABRICKS,

@@ -1,5 +1,6 @@
 package io.snowmig.dialect.fabric;
 
+import io.snowmig.diagnostic.Span;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Flatten;
 import io.snowmig.dialect.sql.Idioms;
@@ -98,9 +99,37 @@ final class FabricJoins {
             derived(derived, scope);
         } else if (relation instanceof Relation.Join join) {
             join(join, scope, first, right);
+        } else if (relation instanceof Relation.Pivot pivot && !pivot.values().isEmpty()) {
+            scope.sources()
+                    .subList(first, scope.sources().size())
+                    .forEach(source -> blanks.guard(source.shape(), pivot.span()));
+            pivot(pivot);
         } else {
-            throw Pen.refusal(relation.span(), "PIVOT or UNPIVOT, whose columns and labels T-SQL names differently,");
+            throw Pen.refusal(
+                    relation.span(),
+                    "UNPIVOT, or a PIVOT without a list of its columns, which T-SQL names differently,");
         }
+    }
+
+    /** T-SQL takes the values as names, and a list of columns only after a subquery. */
+    private void pivot(Relation.Pivot pivot) {
+        if (!(pivot.aggregate().form() instanceof Form.Call call)
+                || !Set.of("SUM", "MIN", "MAX", "COUNT").contains(call.name())) {
+            throw Pen.refusal(pivot.span(), "A PIVOT of this function");
+        }
+        for (Expr value : ((Form.InList) pivot.column().form()).values()) {
+            if (value.constant() == null) {
+                throw Pen.refusal(value.span(), "A PIVOT over a value that is not written out");
+            }
+            pen.replace(
+                    value.span(),
+                    Difference.QUOTING,
+                    "$1",
+                    "[" + String.valueOf(value.constant()).replace("]", "]]") + "]");
+        }
+        Span clause = tokens.span(
+                pivot.span().start(), tokens.from(pivot.column().span().end()).end());
+        pen.replace(clause, Difference.CLAUSE_SYNTAX, "(select * from $1 as pivoted)", clause);
     }
 
     /** T-SQL wants an alias for each derived table. */

@@ -64,7 +64,13 @@ final class SnowflakeCasts {
                 }
                 yield value;
             }
-            case JSON, CONDITION, VALUE, PASSED, ORDERED, KEY, GROUPED -> value;
+            case ORDERED -> {
+                if (type.is(Kind.STRUCT)) {
+                    throw Pen.refusal(value.span(), "The order of structs, which Snowflake takes from their keys,");
+                }
+                yield value;
+            }
+            case JSON, CONDITION, VALUE, PASSED, KEY, GROUPED -> value;
         };
     }
 
@@ -298,17 +304,22 @@ final class SnowflakeCasts {
     }
 
     private @Nullable Snippet text(Value value) {
-        if (value.is(Kind.FLOAT)) {
-            return ToSnowflake.HELPERS.call("spark_double_text", value);
-        }
         if (Idioms.needsTextHelper(value, pen)) {
             return ToSnowflake.HELPERS.call("spark_text", value);
         }
         pen.expect(value, Need.PLAIN_TEXT);
-        if (value.is(Kind.BINARY)) {
+        return text(value, value.type());
+    }
+
+    /** The text that Spark makes of a value of a known type; null if Snowflake's own is the same. */
+    static @Nullable Snippet text(Object value, Type type) {
+        if (type.is(Kind.FLOAT)) {
+            return ToSnowflake.HELPERS.call("spark_double_text", value);
+        }
+        if (type.is(Kind.BINARY)) {
             return Snippet.of("to_varchar($1, 'utf-8')", value);
         }
-        return value.type().isTimestamp()
+        return type.isTimestamp()
                 ? Snippet.of("rtrim(rtrim(to_char($1, 'YYYY-MM-DD HH24:MI:SS.FF6'), '0'), '.')", value)
                 : null;
     }

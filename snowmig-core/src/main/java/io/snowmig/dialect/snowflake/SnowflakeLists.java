@@ -1,5 +1,6 @@
 package io.snowmig.dialect.snowflake;
 
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
@@ -17,7 +18,9 @@ import io.snowmig.tree.Rewriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's arrays on Snowflake. */
@@ -46,6 +49,16 @@ final class SnowflakeLists {
                         site.get(1));
             case "sort" -> sort(site);
             case "higherOrder" -> higherOrder(site);
+            case "extreme" -> extreme(site);
+            case "joined" ->
+                site.rewrite(
+                        Difference.ARRAY_SEMANTICS,
+                        site.size() == 2
+                                ? "array_to_string(array_compact($1), $2)"
+                                : "array_to_string(transform($1, e -> coalesce(e::string, $3)), $2)",
+                        texts(site.get(0)),
+                        site.get(1),
+                        site.get(site.size() - 1));
             case "quantified" -> quantified(site);
             case "collect" -> {
                 collected.put(site.node().span().start(), site);
@@ -231,7 +244,8 @@ final class SnowflakeLists {
                         Difference.ORDERED_AGGREGATE,
                         "listagg($1$2, $3)$4$5",
                         distinct(inner),
-                        inner.get(0),
+                        Objects.requireNonNullElse(
+                                SnowflakeCasts.text(inner.get(0), inner.get(0).type()), inner.get(0)),
                         site.get(0),
                         order,
                         inner.window());
@@ -240,7 +254,7 @@ final class SnowflakeLists {
                     Difference.NULL_ARGUMENT,
                     "array_to_string(array_compact(coalesce(to_array($2), array_construct())), $1)",
                     site.get(0),
-                    list);
+                    texts(list));
         }
         if (values.stream().anyMatch(value -> value.type().isList())) {
             Object all = Snippet.of("array_construct()");
@@ -250,7 +264,7 @@ final class SnowflakeLists {
                                 ? "array_cat($1, coalesce($2, array_construct()))"
                                 : "array_append($1, $2)",
                         all,
-                        value.type().isList() ? value : casts.coerce(value, Target.Want.TEXT));
+                        value.type().isList() ? texts(value) : text(value));
             }
             return site.rewrite(Difference.NULL_ARGUMENT, "array_to_string(array_compact($2), $1)", site.get(0), all);
         }
@@ -258,7 +272,36 @@ final class SnowflakeLists {
                 Difference.NULL_ARGUMENT,
                 "array_to_string(array_construct_compact($2), $1)",
                 site.get(0),
-                Rewriter.map(values, value -> casts.coerce(value, Target.Want.TEXT)));
+                Rewriter.map(values, this::text));
+    }
+
+    /** A list whose elements have the text that Spark gives them. */
+    private Object texts(Value list) {
+        Type element = list.type().element();
+        Stream.of(Need.PLAIN_TEXT, Need.NO_SCALE).forEach(need -> pen.expect(list.typed(element), need));
+        Snippet item = SnowflakeTypes.restored("item", element);
+        Snippet text = element.is(Kind.DECIMAL) ? Snippet.of("$1::string", item) : SnowflakeCasts.text(item, element);
+        return text == null ? list : Snippet.of("transform($1, item -> $2)", list, text);
+    }
+
+    /** In an array, a decimal would lose the zeros at its end. */
+    private Object text(Value value) {
+        Value text = casts.coerce(value, Target.Want.TEXT);
+        return text.is(Kind.DECIMAL) || text.type().isUnknown() ? Snippet.of("$1::string", text) : text;
+    }
+
+    /** Spark compares structs field by field, and Snowflake objects by the order of their keys. */
+    private static Value extreme(Site site) {
+        Value struct = site.get(0);
+        if (!SnowflakePaths.isObject(struct) || site.over() != null) {
+            throw site.refusal("a window, or a struct that is not built in the same expression,");
+        }
+        String direction = site.name().equals("MIN") ? "$1 nulls first" : "$1 desc nulls last";
+        return site.rewrite(
+                Difference.ORDERED_AGGREGATE,
+                "get(array_agg($1) within group (order by $2), 0)",
+                struct,
+                Rewriter.map(SnowflakePaths.members(struct), member -> Snippet.of(direction, member)));
     }
 
     private @Nullable Site collector(Value value) {

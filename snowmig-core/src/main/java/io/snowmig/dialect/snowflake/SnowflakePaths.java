@@ -3,6 +3,7 @@ package io.snowmig.dialect.snowflake;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.JsonPath;
 import io.snowmig.dialect.sql.Kind;
@@ -209,8 +210,12 @@ final class SnowflakePaths {
         return Snippet.of("get($1, $2)", owner, Pen.string(field.name()));
     }
 
-    /** A value whose structs have lost their NULL fields. */
+    /** A value as Spark writes it in JSON: its structs lose their NULL fields, and its timestamps are ISO. */
     private static Object withoutNulls(Object value, Type type, int depth) {
+        if (type.isTimestamp()) {
+            String zone = type.is(Kind.TIMESTAMP) ? "" : "\"Z\"";
+            return Snippet.of("to_char($1::timestamp_ntz, 'YYYY-MM-DD\"T\"HH24:MI:SS.FF3" + zone + "')", value);
+        }
         if (type.is(Kind.STRUCT)) {
             return Snippet.of(
                     "iff(is_object($1), object_construct($2), null)",
@@ -231,13 +236,16 @@ final class SnowflakePaths {
     }
 
     /** Spark leaves NULL fields out of JSON unless it is told otherwise. */
-    private static Value toJson(Site site) {
+    private Value toJson(Site site) {
         Value value = site.get(0);
         boolean keepsNulls = site.size() > 1;
         if (keepsNulls
                 && !StringUtils.deleteWhitespace(site.get(1).span().text())
                         .equalsIgnoreCase("map('ignoreNullFields','false')")) {
             throw site.refusal("these options");
+        }
+        if (isObject(value)) {
+            members(value).forEach(member -> pen.expect(member, Need.NO_TIMESTAMP));
         }
         if (!keepsNulls && (value.type().isUnknown() || value.type().isBare())) {
             throw new Refusal(

@@ -14,6 +14,8 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Spark's text functions and Java's regular expressions on Snowflake. */
 final class SnowflakeText {
@@ -176,8 +178,16 @@ final class SnowflakeText {
                 node.part(0),
                 pattern == null
                         ? ToSnowflake.HELPERS.call("spark_pattern", node.part(1))
-                        : Pen.string(pattern.pattern()),
+                        : Pen.string(beforeLastBreak(pattern, written)),
                 options);
+    }
+
+    /** Java's dollar sign also matches before a line break that ends the text. */
+    private static String beforeLastBreak(Regex.Posix pattern, @Nullable String written) {
+        boolean ends = StringUtils.endsWith(written, "$")
+                && !StringUtils.endsWith(written, "\\$")
+                && !pattern.parameters().contains("m");
+        return ends ? StringUtils.chop(pattern.pattern()) + "\\n?$" : pattern.pattern();
     }
 
     private static Value extract(Site site) {

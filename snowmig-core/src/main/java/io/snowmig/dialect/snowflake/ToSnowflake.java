@@ -127,8 +127,16 @@ public final class ToSnowflake implements Target {
                 dates.special(handler, site);
             case "jsonPath", "fromJson", "toJson", "object", "ofMap", "element", "typedElement" ->
                 paths.special(handler, site);
-            case "size", "contains", "sort", "higherOrder", "collect", "listagg", "concatWith", "quantified" ->
-                lists.special(handler, site);
+            case "size",
+                    "contains",
+                    "sort",
+                    "higherOrder",
+                    "collect",
+                    "listagg",
+                    "concatWith",
+                    "quantified",
+                    "extreme",
+                    "joined" -> lists.special(handler, site);
             case "groupingId" -> clauses.groupingId(site);
             case "endmost" -> clauses.endmost(site);
             default -> SnowflakeText.special(handler, site);
@@ -147,6 +155,10 @@ public final class ToSnowflake implements Target {
             return paths.step(node);
         }
         if (form instanceof Form.Binary binary) {
+            // A lambda that compares structs is read by the sort that it belongs to.
+            if (binary.operator().isOrdering() && scope.select() != null) {
+                node.parts().forEach(side -> coerce(side, Want.ORDERED));
+            }
             return binary(node, binary.operator());
         }
         if (form instanceof Form.Unary unary) {

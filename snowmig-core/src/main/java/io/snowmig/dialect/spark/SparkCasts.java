@@ -353,12 +353,16 @@ final class SparkCasts {
 
     /** The text that Snowflake makes of a value; null if Spark's own is the same. */
     static @Nullable Snippet text(Value value) {
-        return switch (value.type().kind()) {
+        return value.type().isList() ? SparkLists.asJson(value) : textOfPlain(value, value.type());
+    }
+
+    static @Nullable Snippet textOfPlain(Object value, Type type) {
+        return switch (type.kind()) {
             case TIMESTAMP -> Snippet.of("date_format($1, 'yyyy-MM-dd HH:mm:ss.SSS')", value);
             case TIMESTAMP_LTZ, TIMESTAMP_TZ -> Snippet.of("date_format($1, 'yyyy-MM-dd HH:mm:ss.SSS XX')", value);
             case BINARY -> Snippet.of("hex($1)", value);
             case FLOAT -> ToSpark.HELPERS.call("snowflake_float_text", value);
-            case ARRAY -> value.type().isList() ? SparkLists.asJson(value) : null;
+
             default -> null;
         };
     }

@@ -1,5 +1,6 @@
 package io.snowmig.dialect.spark;
 
+import io.snowmig.dialect.Need;
 import io.snowmig.dialect.sql.Difference;
 import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
@@ -34,14 +35,7 @@ final class SparkLists {
             case "contains" -> contains(site);
             case "collect" -> collect(site);
             case "joined" ->
-                site.rewrite(
-                        Difference.ARRAY_SEMANTICS,
-                        site.get(0).type().element().isJson()
-                                ? "array_join(from_json($3, 'array<string>'), $2, '')"
-                                : "array_join($1, $2, '')",
-                        site.get(0),
-                        site.get(1),
-                        asJson(site.get(0)));
+                site.rewrite(Difference.ARRAY_SEMANTICS, "array_join($1, $2, '')", texts(site.get(0)), site.get(1));
             default -> rearranged(site);
         };
     }
@@ -89,6 +83,20 @@ final class SparkLists {
                         : "array_contains(array_compact($2), $1)",
                 element(site.get(0), list),
                 list);
+    }
+
+    /** A list whose elements have the text that Snowflake gives them. */
+    private Object texts(Value list) {
+        Type element = list.type().element();
+        if (element.isJson()) {
+            return Snippet.of("from_json($1, 'array<string>')", asJson(list));
+        }
+        if (element.is(Kind.FLOAT)) {
+            throw Pen.refusal(list.span(), "The text of floats in an array");
+        }
+        pen.expect(list.typed(element), Need.PLAIN_TEXT);
+        Snippet text = SparkCasts.textOfPlain("snowmig_e", element);
+        return text == null ? list : Snippet.of("transform($1, snowmig_e -> $2)", list, text);
     }
 
     /** A value as the list holds its elements. */

@@ -179,7 +179,7 @@ final class SparkText {
     private static Object expression(Value pattern, String before, String after) {
         String text = pattern.string();
         if (text != null) {
-            String own = before + Regex.forJava(text) + after;
+            String own = before + Regex.forJava(text, after.isEmpty() && !before.contains("m")) + after;
             return own.equals(text) ? pattern : Pen.string(own);
         }
         Snippet checked = ToSpark.HELPERS.call("snowflake_pattern", pattern);

@@ -13,6 +13,7 @@ import io.snowmig.dialect.sql.Kind;
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Scope;
 import io.snowmig.dialect.sql.Site;
+import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.SortKey;
 import io.snowmig.dialect.sql.Sorting;
 import io.snowmig.dialect.sql.Source;
@@ -26,9 +27,11 @@ import io.snowmig.tree.Body;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Relation;
+import io.snowmig.tree.Rewriter;
 import io.snowmig.tree.Syntax;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what Spark needs changed of Snowflake's SQL. */
@@ -135,6 +138,9 @@ public final class ToSpark implements Target {
         if (form instanceof Form.IsNull test) {
             return json.isNull(node, test.negated());
         }
+        if (form instanceof Form.InList list && node.part(0).isConstruct(Syntax.TUPLE)) {
+            return amongRows(node, list.negated());
+        }
         if (form instanceof Form.Like like && like.escape() == null) {
             SparkText.likePattern(node.part(1), pen);
         } else if (form instanceof Form.Quantified test
@@ -145,6 +151,19 @@ public final class ToSpark implements Target {
         }
         Pen.refuseCollateAndPosition(node);
         return form instanceof Form.Construct construct ? construct(node, construct.syntax()) : node;
+    }
+
+    /** Spark compares rows as structs, whose types must be the same and whose NULLs are equal. */
+    private Value amongRows(Value node, boolean negated) {
+        List<Value> row = node.part(0).parts();
+        List<Snippet> tests = Rewriter.map(
+                node.parts().subList(1, node.parts().size()),
+                other -> Snippet.joined(
+                        " and ",
+                        IntStream.range(0, row.size())
+                                .mapToObj(i -> Snippet.of("$1 = $2", row.get(i), other.part(i)))
+                                .toList()));
+        return pen.rewrite(node, Difference.CLAUSE_SYNTAX, negated ? "not $1" : "$1", Snippet.joined(" or ", tests));
     }
 
     private Value arithmetic(Value node, Operator operator) {

@@ -167,7 +167,7 @@ public final class Pen {
     /** Has the columns that a value comes from tested. If it comes from elsewhere, only the user can be told. */
     public void expect(Span place, Lineage lineage, Need need) {
         if (!lineage.traced() || (!remarks.isTested() && !lineage.origins().isEmpty())) {
-            assume(place, "No test can check this value, so it is taken on trust that it " + need.claim() + ".");
+            assume(place, need.trusted());
         }
         if (!rewrites.isFrozen(rendering.origin(place.start()).start())) {
             lineage.origins().forEach(origin -> remarks.need(origin, need));

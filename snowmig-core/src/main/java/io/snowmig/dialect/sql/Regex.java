@@ -38,7 +38,8 @@ public final class Regex {
         return atoms(pattern).stream().filter("("::equals).count();
     }
 
-    public static String forJava(String posix) {
+    /** @param exactEnd whether a dollar sign must not match before a line break that ends the text, as Java's would */
+    public static String forJava(String posix, boolean exactEnd) {
         StringBuilder java = new StringBuilder();
         for (String atom : atoms(posix)) {
             if (atom.startsWith("[") && atom.length() > 1) {
@@ -50,7 +51,7 @@ public final class Regex {
                 java.append('[')
                         .append(inside.replace("\\[", "[").replace("[", "\\[").replace("&&", "&\\&"));
             } else {
-                java.append(atom.equals("{") ? "\\{" : atom);
+                java.append(atom.equals("{") ? "\\{" : exactEnd && atom.equals("$") ? "\\z" : atom);
             }
         }
         return java.toString();

@@ -46,7 +46,7 @@ public final class Remarks {
     }
 
     /** Said once for a file, at the first place. */
-    void assume(Span place, String message) {
+    public void assume(Span place, String message) {
         notes.computeIfAbsent(message, key -> Finding.at(place, Code.ASSUMED, message));
     }
 

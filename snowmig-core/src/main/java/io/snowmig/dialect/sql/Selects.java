@@ -145,9 +145,13 @@ final class Selects {
         if (isKeyed(scope) && (written.alias() != null || pen.rendering().hole(expr.span()) == null)) {
             value = walk.expressions.coerce(value, Target.Want.KEY);
         }
-        Rendering.Hole hole = pen.rendering().hole(expr.span());
+        // A hole may give the item, or the whole query around it.
+        Rendering.Hole hole = pen.rendering().holesUpTo(expr.span().start(), 1).stream()
+                .filter(found -> found.end() == expr.span().end())
+                .findFirst()
+                .orElse(null);
         if (hole != null && written.alias() == null) {
-            Shape listed = listed(hole.term());
+            Shape listed = listed(hole.term(), scope);
             columns.addAll(listed.columns());
             return new Block.Item(written, value, "", listed);
         }
@@ -199,8 +203,26 @@ final class Selects {
         return value.expr().form() instanceof Form.Cast ? columnName(value.part(0), scope) : "";
     }
 
-    /** What {@code dbt_utils.star} lists is known if it renames nothing. */
-    private Shape listed(Term term) {
+    /** The columns that a macro of dbt_utils gives. Those of {@code star} are known if it renames nothing. */
+    private Shape listed(Term term, Scope scope) {
+        if (term instanceof Term.Call call && call.name().equals("dbt_utils.deduplicate")) {
+            Term relation = call.argument(0, "relation");
+            String cte = relation == null ? null : relation.string();
+            Scope definer = cte == null ? null : scope.definerOf(cte);
+            Shape all = definer != null
+                    ? Objects.requireNonNull(definer.ctes.get(Shape.key(String.valueOf(cte))))
+                    : relation == null ? Shape.UNKNOWN : walk.surroundings.relation(relation);
+            return new Shape(all.columns(), true, "", all.unlisted());
+        }
+        if (term instanceof Term.Call call
+                && call.name().equals("dbt_utils.union_relations")
+                && call.argument(0, "relations") instanceof Term.Sequence relations
+                && call.argument(1, "column_override") == null) {
+            return relations.parts().stream()
+                    .map(walk.surroundings::relation)
+                    .reduce(Shape::unitedByName)
+                    .orElse(Shape.UNKNOWN);
+        }
         if (term instanceof Term.Call call
                 && Surroundings.macro(term).equals("star")
                 && call.keyword("prefix") == null

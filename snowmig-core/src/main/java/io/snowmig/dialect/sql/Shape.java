@@ -3,6 +3,7 @@ package io.snowmig.dialect.sql;
 import io.snowmig.dialect.Lineage;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -102,6 +103,18 @@ public final class Shape {
             united.add(new Type.Field(own.name(), own.type().or(theirs)));
         }
         return new Shape(united, open, origin, unlisted.or(other.unlisted));
+    }
+
+    /** With the columns of both, as dbt_utils unites relations. One that a side lacks is NULL there. */
+    Shape unitedByName(Shape other) {
+        Map<String, Type.Field> united = new LinkedHashMap<>();
+        Stream.concat(columns.stream(), other.columns.stream())
+                .forEach(column -> united.merge(
+                        key(column.name()),
+                        column,
+                        (a, b) -> new Type.Field(a.name(), a.type().or(b.type()))));
+        boolean listed = !columns.isEmpty() && !other.columns.isEmpty();
+        return new Shape(listed ? List.copyOf(united.values()) : List.of(), true, "", unlisted.or(other.unlisted));
     }
 
     private Type typeAt(int index) {

@@ -45,7 +45,7 @@ public final class Draft {
         return pieces.size() == 1 && pieces.get(0).hole() == null
                 ? pieces.get(0).text()
                 : pieces.stream()
-                        .filter(piece -> piece.hole() == null)
+                        .filter(piece -> piece.hole() == null || Rendering.givesQuery(piece.hole()))
                         .map(Piece::text)
                         .collect(Collectors.joining(" "));
     }

@@ -17,6 +17,7 @@ final class InnerFragments {
     private final List<Draft.Inner> found = new ArrayList<>();
 
     private String passedAs = "";
+    private boolean written;
     private int steps;
 
     InnerFragments(Expansion expansion) {
@@ -89,7 +90,13 @@ final class InnerFragments {
             for (int i = 0; i < call.arguments().size(); i++) {
                 Fragment.Role role = expansion.macros.role(call, i, expansion.sourceAdapter);
                 passedAs = expansion.macros.parameter(call, i, expansion.sourceAdapter);
-                inValue(call.arguments().get(i).value(), bindings, role, tag);
+                Term value = call.arguments().get(i).value();
+                written = false;
+                inValue(value, bindings, role, tag);
+                if (!written && passedAs.contains(".") && !(value instanceof Term.Literal)) {
+                    // It has no SQL of its own, but the macro may need something of it.
+                    add(new Fragment(List.of(), null, bindings, value.span(), Fragment.Role.POSSIBLE), tag);
+                }
                 passedAs = "";
             }
         }
@@ -138,6 +145,7 @@ final class InnerFragments {
     }
 
     private void add(Fragment fragment, int tag) {
+        written = true;
         if (expansion.isNew(fragment)) {
             found.add(new Draft.Inner(fragment, tag, passedAs));
         }

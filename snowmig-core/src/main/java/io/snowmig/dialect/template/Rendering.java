@@ -53,7 +53,16 @@ public final class Rendering {
         file = new SourceFile(draft.root.inside.file().path(), sql.append(after).toString());
     }
 
+    /** Whether it is a macro that gives a whole query, whose columns can be told. */
+    static boolean givesQuery(@Nullable Term term) {
+        return term instanceof Term.Call call
+                && Set.of("dbt_utils.union_relations", "dbt_utils.deduplicate").contains(call.name());
+    }
+
     private static String usualShape(Term term, StringBuilder before) {
+        if (givesQuery(term)) {
+            return "select ?";
+        }
         if (term instanceof Term.Call call && call.name().equals("dbt_utils.group_by")) {
             return " group by ? ";
         }
