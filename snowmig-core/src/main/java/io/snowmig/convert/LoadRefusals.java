@@ -90,14 +90,14 @@ final class LoadRefusals {
         }
     }
 
-    /** If the fault is in a write to a log that has become a model, leaves that procedure's writes to it out. */
+    /** If the fault may lie in a write to a log that has become a model, leaves that procedure's writes to it out. */
     boolean leavesOutLogWrite(Finding fault) {
         for (ObjectName table : inputs.writtenTables()) {
             List<Write> writes = inputs.writesTo(table);
             for (Write write : writes) {
                 if (!ignored.contains(table)
                         && write.statement() instanceof Dml
-                        && isIn(fault, write.statement().span())
+                        && mayCause(write, fault)
                         && sharedLogs.has(table, writes)
                         && unlogged.add(List.of(write.procedure(), table))) {
                     return true;
@@ -105,6 +105,14 @@ final class LoadRefusals {
             }
         }
         return false;
+    }
+
+    /** A value that does not convert may reach the log through a variable or a default. */
+    private boolean mayCause(Write write, Finding fault) {
+        return isIn(fault, write.statement().span())
+                || ((fault.code() == Code.UNSUPPORTED_FUNCTION || fault.code() == Code.NOT_DETERMINISTIC)
+                        && (isIn(fault, span(write.procedure())) || isIn(fault, span(write.table())))
+                        && !survey.reads(write.procedure()).contains(write.table()));
     }
 
     private static boolean isIn(Finding fault, Span span) {

@@ -9,9 +9,8 @@ import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
-import io.snowmig.tree.Relation;
 import io.snowmig.tree.Statements;
-import io.snowmig.tree.Trees;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -50,18 +49,26 @@ record Roles(Survey survey, ObjectName table) {
      * the same source, or by deleting a window. A purge of old rows is not.
      */
     boolean mayMakeRoom(ObjectName changer, ObjectName filler) {
-        Set<ObjectName> shared = survey.reads(changer);
-        shared.remove(table);
+        Set<ObjectName> shared = readByWriters(changer);
+        // What both write, as they do this table and their log, is no source.
+        shared.removeIf(read -> survey.writes(changer).containsKey(read)
+                && survey.writes(filler).containsKey(read));
         Set<ObjectName> sources = writes(filler).stream()
                 .flatMap(write -> survey.copiedBy(write).stream())
                 .collect(Collectors.toSet());
         // Behind a CTE or a temporary table, any table that it reads may be the source.
-        shared.retainAll(sources.isEmpty() ? survey.reads(filler) : sources);
+        shared.retainAll(sources.isEmpty() ? readByWriters(filler) : sources);
         return !shared.isEmpty()
                 || writes(changer).stream().anyMatch(write -> write.is(Write.Kind.DELETE) && !isPurge(write));
     }
 
-    private static boolean isPurge(Write write) {
+    private Set<ObjectName> readByWriters(ObjectName load) {
+        return writes(load).stream()
+                .flatMap(write -> survey.ownReads(write.procedure()).stream())
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    static boolean isPurge(Write write) {
         return write.statement() instanceof Dml.Delete delete
                 && Exprs.conjuncts(delete.where()).stream()
                         .anyMatch(condition -> condition.form() instanceof Form.Binary test
@@ -101,67 +108,15 @@ record Roles(Survey survey, ObjectName table) {
                         && !LogFinder.isCalledALog(write.table()));
     }
 
-    /** Whether the writer may be recording how far the reader has got: by moving a watermark, or by flagging all rows as done. */
-    boolean mayMarkProgress(ObjectName writer, ObjectName reader) {
-
-        return !copies(writer)
-                && writes(writer).stream()
-                        .anyMatch(write -> write.statement() instanceof Dml.Update update
-                                && !(update.from() instanceof Relation.Join)
-                                && Exprs.conjuncts(update.where()).stream()
-                                        .noneMatch(test -> Trees.any(test, part -> Trees.subquery(part) != null))
-                                && (flagsAll(update, reader) || movesMark(update, reader)));
-    }
-
-    private boolean flagsAll(Dml.Update update, ObjectName reader) {
-        Set<String> flags = Names.caseless();
-        flags.addAll(Write.assignedBy(update));
-        return update.assignments().stream().noneMatch(each -> hasColumn(each.value()))
-                && Exprs.conjuncts(update.where()).stream()
-                        .noneMatch(test ->
-                                Trees.any(test, part -> part.form() instanceof Form.Name && !isAmong(part, flags)))
-                && uses(
-                        reader,
-                        part -> (part.form() instanceof Form.IsNull
-                                        || part.form() instanceof Form.InList
-                                        || (part.form() instanceof Form.Binary
-                                                && Trees.children(part).stream()
-                                                        .anyMatch(side -> side.constant() != null)))
-                                && Trees.any(part, operand -> isAmong(operand, flags)));
-    }
-
-    /** A stamp on the rows that the reader copies is none. */
-    private boolean movesMark(Dml.Update update, ObjectName reader) {
-        if (survey.writes(reader).values().stream()
-                .flatMap(List::stream)
-                .anyMatch(write -> survey.copiedBy(write).contains(table))) {
-            return false;
-        }
-        Set<String> marks = Names.caseless();
-        update.assignments().stream()
-                .filter(each -> each.value().constant() == null && !hasColumn(each.value()))
-                .forEach(each ->
-                        marks.add(each.target().form() instanceof Form.Name name ? DottedName.last(name.parts()) : ""));
-        return uses(reader, part -> isAmong(part, marks));
-    }
-
-    /** Outside its subqueries, and as more than a date part. */
-    private boolean hasColumn(Expr value) {
-        return value.form() instanceof Form.Name name
-                ? name.parts().size() > 1
-                        || survey.table(table).column(name.parts().get(0)) != null
-                : Trees.children(value).stream().anyMatch(this::hasColumn);
-    }
-
-    private static boolean isAmong(Expr value, Set<String> columns) {
+    static boolean isAmong(Expr value, Set<String> columns) {
         return value.form() instanceof Form.Name name && columns.contains(DottedName.last(name.parts()));
     }
 
-    private boolean uses(ObjectName load, Predicate<Expr> test) {
+    boolean uses(ObjectName load, Predicate<Expr> test) {
         return survey.routines(load).all().stream().anyMatch(routine -> Bodies.uses(routine.syntax(), test));
     }
 
-    private List<Write> writes(ObjectName load) {
+    List<Write> writes(ObjectName load) {
         return survey.writes(load).getOrDefault(table, List.of());
     }
 }

@@ -121,7 +121,10 @@ public final class Scheduler {
     }
 
     private void feed(Use writer, ObjectName reader, ObjectName table) {
-        if (new Roles(survey, table).mayMarkProgress(writer.load(), reader)) {
+        Readings readings = new Readings(survey, table);
+        if (readings.consumes(writer.load())) {
+            order(reader, writer.load());
+        } else if (readings.mayComeFirst(reader, writer.load())) {
             rivals.add(new Rivals(writer.load(), reader, table, false, false));
         } else {
             order(writer.load(), reader);
@@ -196,12 +199,12 @@ public final class Scheduler {
                         "It writes " + table
                                 + (pair.otherWrites()
                                         ? ", and so does " + name(pair.other()) + "."
-                                        : ", by which " + name(pair.other()) + " may pick its rows."));
+                                        : ", which " + name(pair.other()) + " may read before or after that."));
                 doubt(
                         pair.other(),
                         pair.otherWrites()
                                 ? "It writes " + table + ", and so does " + name(pair.one()) + "."
-                                : "It may pick its rows by what " + name(pair.one()) + " writes to " + table + ".");
+                                : "It may read " + table + " before or after " + name(pair.one()) + " writes it.");
             }
         }
     }

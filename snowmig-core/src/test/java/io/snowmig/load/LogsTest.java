@@ -84,7 +84,8 @@ class LogsTest {
         work.convert(STEPS + """
             CREATE PROCEDURE near AS INSERT A SELECT * FROM Src WHERE At > (SELECT MAX(At) FROM Steps WHERE Name = 'near') EXEC note 'near';;
             CREATE PROCEDURE odd AS INSERT B SELECT * FROM Src WHERE At > %s
-            INSERT Steps VALUES ('odd', @@CPU_BUSY, GETDATE())
+            DECLARE @busy int = @@CPU_BUSY
+                INSERT Steps VALUES ('odd', @busy, GETDATE())
             """.formatted(since));
 
         assertThat(work.refused().keySet()).isEqualTo(converts ? Set.of() : Set.of("odd"));

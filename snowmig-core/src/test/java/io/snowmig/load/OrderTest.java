@@ -102,6 +102,12 @@ class OrderTest {
         one two | TRUNCATE TABLE A INSERT A SELECT * FROM Src | INSERT A VALUES (-1, 0, NULL)
             two one | INSERT B SELECT * FROM A TRUNCATE TABLE A | INSERT A SELECT * FROM Src
             none    | TRUNCATE TABLE A | INSERT A SELECT * FROM Src
+            none    | DECLARE @since datetime = (SELECT MAX(At) FROM A) INSERT B SELECT * FROM Src WHERE At > @since | INSERT A SELECT 1, 1, MAX(At) FROM Src
+            two one | DECLARE @run int = (SELECT MAX(ID) FROM A) INSERT B SELECT ID, @run, At FROM Src WHERE V > 0 | INSERT A SELECT 1, 1, MAX(At) FROM Src
+            two one | DELETE Src OUTPUT deleted.* INTO A | INSERT B SELECT * FROM Src
+            none    | DELETE Src OUTPUT deleted.* INTO A WHERE At < GETDATE() | INSERT B SELECT * FROM Src
+            one two | DELETE Src OUTPUT deleted.* INTO A WHERE V IS NULL | INSERT B SELECT * FROM Src
+            none    | TRUNCATE TABLE A INSERT A SELECT * FROM Src | SELECT * INTO A_Previous FROM A
             two one | INSERT A SELECT V, 0, At FROM Src INSERT B SELECT A.* FROM Src JOIN A ON A.ID = Src.V | UPDATE A SET V = 1 INSERT A SELECT * FROM Src
         two one | INSERT A SELECT * FROM Src EXCEPT SELECT * FROM A | IF NOT EXISTS (SELECT * FROM A) INSERT A (ID) VALUES (-1)
         """)
