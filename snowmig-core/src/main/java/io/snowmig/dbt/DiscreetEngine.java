@@ -53,9 +53,11 @@ record DiscreetEngine(Engine engine) implements Engine {
         List<String> logged = Collections.synchronizedList(new ArrayList<>());
         try {
             return engine.run(unlogged, directory, timeout, line -> {
-                ObjectNode event = withoutValues(Events.parse(line));
-                logged.add(event.path("info").path("msg").asText());
-                lines.accept(event.toString());
+                if (!line.isBlank()) {
+                    ObjectNode event = withoutValues(Events.parse(line));
+                    logged.add(event.path("info").path("msg").asText());
+                    lines.accept(event.toString());
+                }
             });
         } catch (SnowmigException e) {
             // The later lines are dbt's last words.

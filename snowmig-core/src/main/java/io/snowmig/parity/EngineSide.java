@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.snowmig.type.SqlType;
 import io.snowmig.warehouse.Sessions;
 import io.snowmig.warehouse.StoredType;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -83,7 +84,11 @@ record EngineSide(Sessions sessions, SideSql sql, Layout layout) implements Side
     /** The engine gives one row in so many, and stops when it has enough. */
     @Override
     public List<Row> sample(long rows) {
-        long step = Math.min(rows / (SAMPLE_ROWS * 5 / 4), LONGEST_SAMPLE_STEP);
+        int step = (int) Math.min(rows / (SAMPLE_ROWS * 5 / 4), LONGEST_SAMPLE_STEP);
+        // A prime, as SQL Server's checksum of a number is the number, and keys may rise in steps.
+        while (step > 2 && !BigInteger.valueOf(step).isProbablePrime(Integer.SIZE)) {
+            step--;
+        }
         String thinned = step < 2 ? "" : " where " + sql.scattered(each(EngineSide::value)) + " % " + step + " = 0";
         Sample sample = new Sample();
         read(rowsOf(sql.first(3 * SAMPLE_ROWS, "* from " + bucketed(false) + thinned)), sample::offer);
