@@ -12,7 +12,6 @@ import io.snowmig.layer.PlainNames;
 import io.snowmig.layer.RecordedName;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,15 +43,6 @@ public record Ledger(
 
     private static final ObjectMapper JSON =
             new ObjectMapper().setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
-
-    /** Every file of the project that snowmig wrote, this record among them. */
-    public static List<String> written(Path project) {
-        try {
-            return read(project).written();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
 
     List<String> written() {
         return Stream.of(files.keySet(), pending.keySet(), seeded, Set.of(FILE))

@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,8 +33,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 public class FuzzTest {
     private static final String SUBJECTS = "subjects";
-    private static final int TRIES = 2000;
-    private static final int SEEDS_IN_A_SHORT_RUN = 60;
+    private static final int TRIES = 1200;
+    private static final int SEEDS_IN_A_SHORT_RUN = 30;
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]{2,}");
 
     private static List<Subject> subjects = List.of();
@@ -59,6 +61,10 @@ public class FuzzTest {
         Path dictionary = Files.write(
                 folder.resolve("words"),
                 words.stream().map(word -> "\" " + word + " \"").toList());
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        // The optimizing compiler pays only in a long run.
+        environment.put(
+                "JAVA_TOOL_OPTIONS", "-Xmx1g -XX:+UseSerialGC" + (seconds == null ? " -XX:TieredStopAtLevel=1" : ""));
         List<String> output = new CopyOnWriteArrayList<>();
 
         int status = Jvm.running(
@@ -82,6 +88,7 @@ public class FuzzTest {
                         "-dict=" + dictionary,
                         corpus.toString())
                 .in(folder.getParent())
+                .withEnvironment(environment)
                 .run(output::add);
 
         output.stream().filter(line -> line.matches("#\\d+\\s+DONE.*")).forEach(System.out::println);

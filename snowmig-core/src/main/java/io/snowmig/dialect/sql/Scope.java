@@ -79,10 +79,6 @@ public final class Scope {
         return readings;
     }
 
-    public Clause clause() {
-        return clause;
-    }
-
     public @Nullable Select select() {
         return select;
     }
