@@ -69,7 +69,7 @@ class StatementsTest {
     @TestFactory
     Stream<DynamicTest> definitions() {
         return Parsed.shapes(Parsed::statement, """
-                CREATE TABLE t (a int IDENTITY(-1, 2) NOT NULL PRIMARY KEY, b char(1) COLLATE c CONSTRAINT d DEFAULT 'x' NULL REFERENCES u ON DELETE SET NULL,) ON [PRIMARY] ==> CreateTable([t] [ColumnDefinition(a int not nullable Identity(-1 2)) Key(primary [a]) ColumnDefinition(b char[1] c nullable) Default(d b 'x') ForeignKey([b] [u] cascades)])
+                CREATE TABLE t (a int IDENTITY(-1, 2) NOT NULL PRIMARY KEY, b char(1) COLLATE c CONSTRAINT d DEFAULT 'x' NULL REFERENCES u ON DELETE SET NULL,) ON [PRIMARY] ==> CreateTable([t] [ColumnDefinition(a int not nullable Identity(-1 2)) Key(primary [a]) ColumnDefinition(b char[1] c nullable) Default(d b 'x') ForeignKey([b] [u] SET_NULL NONE)])
                 CREATE TABLE t (a AS b PERSISTED, s datetime2 GENERATED ALWAYS AS ROW START HIDDEN, PERIOD FOR SYSTEM_TIME (s, e), INDEX i (a)) WITH (DATA_COMPRESSION = ROW, SYSTEM_VERSIONING = ON (HISTORY_TABLE = h.t)) ==> CreateTable([t] [ColumnDefinition(a b) ColumnDefinition(s datetime2 generated hidden) Period(s e) Versioning([h t])])
                 CREATE TABLE t (a int SPARSE MASKED WITH (FUNCTION = 'default()') UNIQUE NOT ENFORCED) WITH (DISTRIBUTION = HASH(a)) ==> CreateTable([t] [ColumnDefinition(a int)])
                 CREATE TABLE t (x) WITH (HEAP) AS SELECT 1 ==> SelectRows(Select([Star()] Derived(Select([1]) as t [x])) [t])
@@ -77,7 +77,7 @@ class StatementsTest {
                 ALTER TABLE t WITH CHECK CHECK CONSTRAINT ALL ==> SwitchConstraints([t] enabled validated)
                 ALTER TABLE t DROP k, COLUMN IF EXISTS a, b ==> DropFromTable([t] [a b] [k])
                 ALTER SCHEMA s TRANSFER OBJECT::dbo.t ==> Other(ALTER SCHEMA [s dbo.t])
-                CREATE UNIQUE INDEX i ON t (a DESC) INCLUDE (b) WHERE a > 0 WITH PAD_INDEX, FILLFACTOR = 90 ==> CreateIndex(i [t] [a] unique filtered)
+                CREATE UNIQUE INDEX i ON t (a DESC) INCLUDE (b) WHERE a > 0 WITH PAD_INDEX, FILLFACTOR = 90 ==> CreateIndex(i [t] [a] unique Binary(GREATER a 0))
                 CREATE UNIQUE INDEX i ON t (a) WITH IGNORE_DUP_KEY ==> Block([CreateIndex(i [t] [a] unique) AddToTable([t] [IgnoredDuplicates([a])] checked)])
                 ALTER TABLE t ADD UNIQUE (a) WITH (IGNORE_DUP_KEY = ON), UNIQUE (b) WITH (IGNORE_DUP_KEY = OFF) ==> AddToTable([t] [IgnoredDuplicates([a]) Key([a]) Key([b])] checked)
                 CREATE OR ALTER VIEW v (a) WITH SCHEMABINDING AS (SELECT 1) WITH CHECK OPTION ==> View(CREATE_OR_ALTER [v] [a] Select([1]))
