@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.snowmig.diagnostic.Span;
+import io.snowmig.tree.Reread;
 import io.snowmig.tree.Window;
 import io.snowmig.type.SqlType;
 import java.lang.reflect.RecordComponent;
@@ -33,6 +34,9 @@ class CorpusTest {
     private static void assertSpansWithin(Object node, Span outer) {
         if (node instanceof List<?> list) {
             list.forEach(item -> assertSpansWithin(item, outer));
+        } else if (node instanceof Reread<?> part) {
+            assertThat(part.released().get()).isEqualTo(part.get());
+            assertSpansWithin(part.released().get(), outer);
         } else if (node instanceof Span span) {
             assertThat(span.isKnown() && span.start() >= outer.start() && span.end() <= outer.end())
                     .withFailMessage(() -> "The node at " + span + " is not within its parent at " + outer)

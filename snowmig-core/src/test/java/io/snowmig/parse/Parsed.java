@@ -11,6 +11,7 @@ import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.OrderItem;
 import io.snowmig.tree.Query;
+import io.snowmig.tree.Reread;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Statement;
 import io.snowmig.tree.TypeName;
@@ -91,6 +92,11 @@ final class Parsed {
         }
         if (node instanceof Form.Variable variable) {
             return variable.name();
+        }
+        if (node instanceof Reread<?> part) {
+            // What is read again must be what was read first.
+            assertThat(part.released().get()).isEqualTo(part.get());
+            return shape(part.get());
         }
         if (node instanceof Alias alias) {
             return "as " + alias.name();
