@@ -86,6 +86,14 @@ class LimitsTest {
     }
 
     @Test
+    void dynamicSqlThatDoublesIsRefused() {
+        assertThat(convert("CREATE PROC v AS DECLARE @s nvarchar(max) = 'SELECT 1 x ' " + "SET @s = @s + @s ".repeat(50)
+                                + "EXEC (@s)")
+                        .status())
+                .isEqualTo(ConvertedObject.Status.REFUSED);
+    }
+
+    @Test
     void aSqlcmdVariableThatDoublesIsAnError() {
         assertThatThrownBy(() -> Estate.parse(":setvar a x\n" + ":setvar a $(a)$(a)\n".repeat(40)))
                 .hasMessageContaining("more than a million characters");

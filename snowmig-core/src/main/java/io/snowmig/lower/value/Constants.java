@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what literals decide in a bound expression. What it cannot be sure of, it leaves for Snowflake. */
 public final class Constants {
+    /** A text that doubles from line to line would fill the heap. */
+    private static final int LONGEST_TEXT = 250_000;
+
     /** The usual collations tell these characters apart by letter and case alone. */
     private static final Pattern PLAIN_TEXT = Pattern.compile("[ -~]*");
 
@@ -166,7 +169,9 @@ public final class Constants {
             return comparison(operator, left, right, binary.left().type());
         }
         if (left instanceof String first && right instanceof String second) {
-            return converted(first + second, SqlType.sized(TypeKind.NVARCHAR, SqlType.MAX), type, null);
+            return first.length() + second.length() > LONGEST_TEXT
+                    ? null
+                    : converted(first + second, SqlType.sized(TypeKind.NVARCHAR, SqlType.MAX), type, null);
         }
         BigDecimal result = left instanceof BigDecimal first && right instanceof BigDecimal second
                 ? arithmetic(operator, first, second, type)
