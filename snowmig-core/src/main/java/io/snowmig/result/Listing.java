@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
  * @param line of the file, on which the text begins
  */
 public record Listing(String name, String file, int line, String text, List<Mark> marks) {
+    /** Jackson reads no string that is five times as long, and nobody reads this much. */
+    private static final int LONGEST = 4_000_000;
+
     /** A quoted password, or one in a connection string. */
     private static final Pattern SECRET =
             Pattern.compile("(?i)(?:password|pwd|secret|secret_key|token)\\]?\\s*+=\\s*+N?'((?:[^'\\n]++|'')*+)'"
@@ -28,7 +31,9 @@ public record Listing(String name, String file, int line, String text, List<Mark
 
     /** A rule that fired elsewhere, as in a procedure that was called, has no mark. Reports get passed on, so passwords are masked. */
     @SuppressWarnings("ReferenceEquality") // Pieces of one file share its path, and not its offsets.
-    public static Listing of(String name, Span definition, List<RuleUse> uses) {
+    public static Listing of(String name, Span whole, List<RuleUse> uses) {
+        boolean cut = whole.end() - whole.start() > LONGEST;
+        Span definition = cut ? new Span(whole.file(), whole.start(), whole.start() + LONGEST) : whole;
         Set<Mark> marks = new LinkedHashSet<>();
         for (RuleUse use : uses) {
             for (Span place : use.places()) {
@@ -41,7 +46,11 @@ public record Listing(String name, String file, int line, String text, List<Mark
             }
         }
         return new Listing(
-                name, definition.file().path(), definition.line(), masked(definition.text()), List.copyOf(marks));
+                name,
+                definition.file().path(),
+                definition.line(),
+                masked(definition.text()) + (cut ? "\n-- The rest is not shown." : ""),
+                List.copyOf(marks));
     }
 
     /** The text, as long as it was, with stars for what looks like a password. */

@@ -9,11 +9,15 @@ import io.snowmig.convert.ConvertSettings;
 import io.snowmig.convert.Converter;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Log;
+import io.snowmig.diagnostic.SourceFile;
+import io.snowmig.diagnostic.Span;
 import io.snowmig.dump.DumpRows;
 import io.snowmig.inventory.Estate;
 import io.snowmig.result.ConvertedObject;
+import io.snowmig.result.Listing;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -91,6 +95,16 @@ class LimitsTest {
                                 + "EXEC (@s)")
                         .status())
                 .isEqualTo(ConvertedObject.Status.REFUSED);
+    }
+
+    @Test
+    void aHugeDefinitionIsListedInPart() {
+        String text = "-".repeat(5_000_000);
+
+        assertThat(Listing.of("v", new Span(new SourceFile("v.sql", text), 0, text.length()), List.of())
+                        .text())
+                .hasSizeLessThan(4_000_100)
+                .endsWith("The rest is not shown.");
     }
 
     @Test
