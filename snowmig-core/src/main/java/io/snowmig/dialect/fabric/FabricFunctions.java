@@ -45,7 +45,7 @@ final class FabricFunctions {
                         site.window());
             case "percentile" -> {
                 if (site.over() == null) {
-                    throw site.refusal("no OVER clause");
+                    percentileOfGroup(site);
                 }
                 yield Analytics.interpolated(site);
             }
@@ -58,6 +58,21 @@ final class FabricFunctions {
                                 Snippet.of("cast($1 as varchar(max))", site.get(0)),
                                 site.size() > 1 ? site.get(1) : "''"));
         };
+    }
+
+    /** T-SQL's percentile is only a window function, so the group's values are listed and read again. */
+    private static void percentileOfGroup(Site site) {
+        if (!site.name().equals("PERCENTILE_CONT") || site.order().size() != 1) {
+            throw site.refusal("no OVER clause");
+        }
+        SortKey key = site.order().get(0);
+        site.rewrite(
+                Difference.ORDERED_AGGREGATE,
+                "(select top 1 percentile_cont($1) within group (order by cast(items.value as float)"
+                        + (key.descending() ? " desc" : "")
+                        + ") over () from string_split(string_agg(convert(varchar(max), cast($2 as float), 3), ','), ',') as items)",
+                site.get(0),
+                key.value());
     }
 
     /** STRING_AGG has no DISTINCT, so the list is split again and its duplicates are dropped. */
