@@ -257,7 +257,8 @@ final class SnowflakeCasts {
             return Snippet.of(
                     tried
                             ? "iff(regexp_like($1, ' *[-+]?[0-9]+ *'), try_cast($1 as $2), null)"
-                            : "cast(trunc(try_to_decimal($1, 38, 10)) as $2)",
+                            // Spark reads no exponent in a whole number.
+                            : "cast(trunc(try_to_decimal(translate($1, 'eE', 'xx'), 38, 10)) as $2)",
                     operand,
                     name);
         }
