@@ -181,9 +181,7 @@ public final class ProjectWriter {
         }
         // Recorded first: after a crash they would be taken for files that the user began, which are not staged.
         if (seeded.addAll(files.keySet())) {
-            byte[] json =
-                    new Ledger(Ledger.FORMAT_VERSION, ledger.names(), ledger.files(), ledger.pending(), seeded).json();
-            WholeFiles.write(root.resolve(Ledger.FILE), out -> out.write(json));
+            record(new Ledger(Ledger.FORMAT_VERSION, ledger.names(), ledger.files(), ledger.pending(), seeded));
         }
         for (Map.Entry<String, String> file : files.entrySet()) {
             replace(file.getKey(), file.getValue());
@@ -241,7 +239,10 @@ public final class ProjectWriter {
     }
 
     private Ledger record(List<RecordedName> names, Map<String, String> pending) throws IOException {
-        Ledger next = new Ledger(Ledger.FORMAT_VERSION, names, hashes, pending, seeded);
+        return record(new Ledger(Ledger.FORMAT_VERSION, names, hashes, pending, seeded));
+    }
+
+    private Ledger record(Ledger next) throws IOException {
         byte[] json = next.json();
         Path file = root.resolve(Ledger.FILE);
         if (!Files.isRegularFile(file)

@@ -123,12 +123,7 @@ final class FabricCasts {
     /** JSON_VALUE gives text, which would be read as the other's type: as an integer beside 1. */
     List<Value> unify(List<Value> values) {
         boolean numbers = values.stream().anyMatch(value -> value.type().isNumber());
-        boolean allJson = values.stream()
-                .map(Value::type)
-                .allMatch(type -> (type.isJson() && !type.isBare())
-                        || type.isList()
-                        || type.isVariantText()
-                        || type.is(Kind.NULL));
+        boolean allJson = values.stream().map(Value::type).allMatch(Type::joinsJson);
         boolean anyVariant = values.stream().anyMatch(value -> value.is(Kind.VARIANT));
         return Rewriter.map(values, value -> {
             if (allJson || !value.is(Kind.VARIANT)) {

@@ -88,13 +88,7 @@ final class SnowflakeNumbers {
         if (exact > Math.max(widest, USUAL_SCALE)) {
             pen.wrap(left, Difference.DIVISION_SCALE, "$1::number(38," + exact + ")");
         }
-        return exact == node.type().scale()
-                ? node
-                : pen.wrap(
-                        node,
-                        Difference.DIVISION_SCALE,
-                        "round($1, $2)",
-                        node.type().scale());
+        return Decimals.atItsScale(node, exact, pen);
     }
 
     private Value divide(Value node, Value left, Value right) {

@@ -119,12 +119,7 @@ final class SparkCasts {
     }
 
     List<Value> unify(List<Value> given, boolean compared) {
-        boolean allJson = given.stream()
-                .map(Value::type)
-                .allMatch(type -> (type.isJson() && !type.isBare())
-                        || type.isList()
-                        || type.isVariantText()
-                        || type.is(Kind.NULL));
+        boolean allJson = given.stream().map(Value::type).allMatch(Type::joinsJson);
         boolean anyVariant = given.stream().anyMatch(value -> value.is(Kind.VARIANT));
         List<Value> values = Rewriter.map(given, value -> {
             if (allJson) {

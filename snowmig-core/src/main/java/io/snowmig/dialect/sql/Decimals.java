@@ -30,13 +30,13 @@ public final class Decimals {
         int leftDigits = Math.min(digits(left), Math.max(room / 2, room - digits(right)));
         narrow(left, leftDigits, pen);
         narrow(right, room - leftDigits, pen);
-        return a.scale() + b.scale() == node.type().scale()
-                ? node
-                : pen.wrap(
-                        node,
-                        Difference.DIVISION_SCALE,
-                        "round($1, $2)",
-                        node.type().scale());
+        return atItsScale(node, a.scale() + b.scale(), pen);
+    }
+
+    /** Rounds a result that the target computes to {@code computed} places, where its type has another number. */
+    public static Value atItsScale(Value node, int computed, Pen pen) {
+        int scale = node.type().scale();
+        return computed == scale ? node : pen.wrap(node, Difference.DIVISION_SCALE, "round($1, $2)", scale);
     }
 
     /** Whether an operand of unknown type meets so many decimal places that some may be lost. */

@@ -67,6 +67,11 @@ public record Type(Kind kind, int size, int scale, List<Field> fields, Lineage l
         return is(Kind.TEXT) && scale == 1;
     }
 
+    /** Whether a value of this type can stand beside JSON values as one of them. */
+    public boolean joinsJson() {
+        return (isJson() && !isBare()) || isList() || isVariantText() || is(Kind.NULL);
+    }
+
     public static Type of(Kind kind) {
         return new Type(kind, 0, 0, List.of());
     }
