@@ -17,47 +17,48 @@
         });
       </script>
     ]]></head>
-    <menu name="Start">
+    <menu name="Manual">
       <item name="Introduction" href="index.html"/>
       <item name="From dump to cut-over" href="guide.html"/>
       <item name="Goals and settings" href="goals.html"/>
+      <item name="Sources" href="sources.html"/>
+      <item name="The dbt project" href="project.html"/>
+      <item name="Refusals" href="refusals.html"/>
+      <item name="Extracts" href="extracts.html"/>
+      <item name="Parity" href="parity.html"/>
+      <item name="The report" href="report.html"/>
       <item name="In a team's repository" href="teams.html"/>
     </menu>
-    <menu name="The source">
-      <item name="Sources" href="sources.html"/>
+    <menu name="Reference: reading">
+      <item name="Scripts" href="scripts.html"/>
       <item name="A live SQL Server" href="live.html"/>
       <item name="Replicated rows" href="replicas.html"/>
-      <item name="Extracts" href="extracts.html"/>
     </menu>
-    <menu name="Converting">
-      <item name="The dbt project" href="project.html"/>
+    <menu name="Reference: converting">
+      <item name="Types and queries" href="tsql.html"/>
+      <item name="Dates and numbers" href="dates.html"/>
+      <item name="Text" href="text.html"/>
       <item name="Procedures" href="procedures.html"/>
       <item name="Loads" href="loads.html"/>
       <item name="Data Vault" href="data-vault.html"/>
-      <item name="Refusals" href="refusals.html"/>
+      <item name="Rules" href="rules.html"/>
+      <item name="Finding codes" href="findings.html"/>
     </menu>
-    <menu name="Proving">
+    <menu name="Reference: proving">
       <item name="Isolation" href="isolation.html"/>
       <item name="The rehearsal warehouse" href="rehearsal.html"/>
-      <item name="Parity" href="parity.html"/>
-      <item name="The report" href="report.html"/>
-    </menu>
-    <menu name="Reference">
-      <item name="How T-SQL converts" href="tsql.html"/>
-      <item name="Rules" href="rules.html"/>
-      <item name="Dates, numbers and formats" href="dates.html"/>
-      <item name="Text" href="text.html"/>
-      <item name="Finding codes" href="findings.html"/>
+      <item name="How parity compares" href="parity-method.html"/>
     </menu>
     <menu name="Other migrations">
       <item name="Moving a dbt project" href="routes.html"/>
       <item name="The SQL of a dbt route" href="dialects.html"/>
       <item name="Rules of the dbt routes" href="dialect-rules.html"/>
-      <item name="Oracle AI Data Platform" href="aidp.html"/>
       <item name="SnowConvert Replatform" href="replatform.html"/>
+      <item name="Oracle AI Data Platform" href="aidp.html"/>
     </menu>
     <menu name="About">
-      <item name="Published estates" href="estates.html"/>
+      <item name="What has been run" href="tested.html"/>
+      <item name="Public estates" href="estates.html"/>
       <item name="Benchmarks" href="benchmarks.html"/>
       <item name="Working on snowmig" href="development.html"/>
     </menu>
