@@ -93,7 +93,7 @@ public final class Queries {
     }
 
     public static boolean isWindowed(Query query) {
-        return computes(query, Builtins::isWindowed);
+        return computes(query, Exprs::isWindowed);
     }
 
     /** Whether the query gives one row at most, whatever the data. */

@@ -10,7 +10,6 @@ import io.snowmig.tree.Alias;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Exprs;
-import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Query;
 import io.snowmig.tree.Relation;
@@ -36,11 +35,11 @@ record SystemTimes(Context context) {
         Span span = named.span();
         List<Select.Item> columns = Rewriter.map(
                 ((Definition.Table) definition).columns(),
-                column -> new Select.Item(name(column.name(), span), null, Span.NONE));
+                column -> new Select.Item(Exprs.name(column.name(), span), null, Span.NONE));
         Expr where = Exprs.and(conditions(
                 Objects.requireNonNull(named.systemTime()),
-                name(temporal.startColumn(), span),
-                name(temporal.endColumn(), span)));
+                Exprs.name(temporal.startColumn(), span),
+                Exprs.name(temporal.endColumn(), span)));
         List<Body> arms = Rewriter.map(
                 List.of(definition.name(), temporal.history()),
                 table -> Select.of(
@@ -69,9 +68,5 @@ record SystemTimes(Context context) {
         }
         Operator beganBy = time.period() == Relation.Period.FROM_TO ? Operator.LESS : Operator.LESS_OR_EQUAL;
         return List.of(lasted, Exprs.compare(start, beganBy, to), Exprs.compare(end, Operator.GREATER, from));
-    }
-
-    private static Expr name(String column, Span span) {
-        return Expr.untyped(new Form.Name(List.of(column)), span);
     }
 }

@@ -5,6 +5,7 @@ import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.type.Collation;
+import io.snowmig.value.CodePage;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a text before any row is read. */
@@ -28,14 +29,10 @@ public final class Texts {
                         || text.codePoints().anyMatch(c -> Character.toLowerCase(c) != Character.toUpperCase(c)));
     }
 
-    public static boolean isAscii(String text) {
-        return text.chars().allMatch(c -> c < 128);
-    }
-
     /** The text without accents, if the collation ignores them. Every character keeps its position. */
     public static Expr unaccented(Expr text, Collation collation) {
         String value = constant(text);
-        boolean asItIs = !collation.ignoresAccents() || (value != null && isAscii(value));
+        boolean asItIs = !collation.ignoresAccents() || (value != null && CodePage.isAscii(value));
         return asItIs ? text : Sql.of("snowmig_unaccent($1)", text).typed(text.type());
     }
 }

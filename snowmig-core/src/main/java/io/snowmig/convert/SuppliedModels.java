@@ -16,6 +16,7 @@ import io.snowmig.layer.ModelNames;
 import io.snowmig.layer.SourceNames;
 import io.snowmig.naming.Identifiers;
 import io.snowmig.result.ModelColumn;
+import io.snowmig.text.Quotes;
 import io.snowmig.text.TextFiles;
 import io.snowmig.tree.Relation;
 import io.snowmig.vault.Vault;
@@ -97,7 +98,7 @@ final class SuppliedModels {
             return "under a header of its SQL Server columns such as \"" + SuppliedColumns.EXAMPLE + "\"";
         }
         return named.stream()
-                .map(column -> "[" + column.source().replace("]", "]]") + "] <type>")
+                .map(column -> Quotes.brackets(column.source()) + " <type>")
                 .collect(Collectors.joining(
                         ", ", "selecting " + targets(named) + " under the header \"-- columns: ", "\""));
     }

@@ -37,10 +37,6 @@ public final class Extracts {
         this.settings = settings;
     }
 
-    public static Extracts in(Path folder) {
-        return in(folder, ExtractSettings.DEFAULT);
-    }
-
     public static Extracts in(Path folder, ExtractSettings settings) {
         Map<String, List<Path>> files = new HashMap<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {

@@ -59,8 +59,4 @@ public final class Builtins {
         Builtin builtin = BY_NAME.get(call.name());
         return builtin != null && builtin.role() == Builtin.Role.AGGREGATE;
     }
-
-    public static boolean isWindowed(Expr expr) {
-        return expr.form() instanceof Form.Call call && call.window() != null;
-    }
 }

@@ -37,7 +37,7 @@ final class CharacterCodes {
 
     private static Expr ascii(TypedCall call) {
         Expr text = call.argument(0);
-        if (Texts.constant(text) != null && Texts.isAscii(Objects.requireNonNull(Texts.constant(text)))) {
+        if (Texts.constant(text) != null && CodePage.isAscii(Objects.requireNonNull(Texts.constant(text)))) {
             return call.idiom("ascii(nullif($1, ''))");
         }
         return call.context().fire(CODES, Encodings.inCodePage("snowmig_ascii", text, text.type(), call.span()));

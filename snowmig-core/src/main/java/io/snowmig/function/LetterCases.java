@@ -27,14 +27,14 @@ final class LetterCases {
 
     static Expr upper(Expr text) {
         String value = Texts.constant(text);
-        return value != null && Texts.isAscii(value)
+        return value != null && CodePage.isAscii(value)
                 ? Exprs.text(value.toUpperCase(Locale.ROOT))
                 : Sql.of("snowmig_upper($1)", text);
     }
 
     static Expr lower(Expr text) {
         String value = Texts.constant(text);
-        if (value != null && Texts.isAscii(value)) {
+        if (value != null && CodePage.isAscii(value)) {
             return Exprs.text(value.toLowerCase(Locale.ROOT));
         }
         boolean special = CodePage.of(text.type()).charset().newEncoder().canEncode('Σ') || isTurkish(text.type());

@@ -1,14 +1,11 @@
 package io.snowmig.function;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import io.snowmig.text.Resources;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.io.IOUtils;
 
 /** The IANA names of the time zones of Windows. They are listed once, in the macro that looks them up at run time. */
 final class WindowsZones {
@@ -22,13 +19,9 @@ final class WindowsZones {
     }
 
     private static Map<String, String> load() {
-        try {
-            return Pattern.compile("'([^']+)', '([^']+)',")
-                    .matcher(IOUtils.toString(WindowsZones.class.getResource(MACRO), StandardCharsets.UTF_8))
-                    .results()
-                    .collect(Collectors.toUnmodifiableMap(pair -> pair.group(1), pair -> pair.group(2)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Pattern.compile("'([^']+)', '([^']+)',")
+                .matcher(Resources.read(WindowsZones.class, MACRO))
+                .results()
+                .collect(Collectors.toUnmodifiableMap(pair -> pair.group(1), pair -> pair.group(2)));
     }
 }

@@ -54,10 +54,6 @@ public record Inventory(
 
     public record ForeignKey(List<String> columns, String table, List<String> referencedColumns) {}
 
-    public static Inventory of(Estate estate, List<Definition> scope) {
-        return of(estate, scope, estate.catalog());
-    }
-
     /** @param whole the estate's catalog, with the tables that only its procedures define */
     public static Inventory of(Estate estate, List<Definition> scope, Catalog whole) {
         EstateCatalog catalog = estate.catalog();

@@ -48,10 +48,6 @@ public record Isolation(
      */
     public record Violation(String node, String file, String message) {}
 
-    public static Isolation of(String prefix, int checked, List<Violation> violations) {
-        return of(prefix, checked, violations, Way.TARGET_SCHEMA, List.of());
-    }
-
     static Isolation of(String prefix, int checked, List<Violation> violations, Way way, List<String> trusted) {
         return new Isolation(
                 1, violations.isEmpty() ? Status.PASS : Status.FAIL, prefix, checked, violations, way, trusted);

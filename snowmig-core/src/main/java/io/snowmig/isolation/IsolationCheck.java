@@ -54,12 +54,8 @@ public final class IsolationCheck {
      * Checks the nodes that dbt might run, and what runs whichever they are.
      *
      * @param packagesMayShadow whether the project dispatches dbt's own macros to packages
+     * @param trusted the names of hooks and macros to let through
      */
-    public static Isolation check(Manifest manifest, List<Node> nodes, Boundary boundary, boolean packagesMayShadow) {
-        return check(manifest, nodes, boundary, packagesMayShadow, List.of());
-    }
-
-    /** As that, but lets through the hooks and macros that {@code trusted} names. */
     public static Isolation check(
             Manifest manifest, List<Node> nodes, Boundary boundary, boolean packagesMayShadow, List<String> trusted) {
         IsolationCheck check = new IsolationCheck(manifest, nodes, boundary, new Trust(trusted));

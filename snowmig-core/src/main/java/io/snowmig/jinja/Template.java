@@ -47,11 +47,6 @@ public record Template(SourceFile file, List<Node> nodes) {
         return calls;
     }
 
-    /** The calls of one name, such as {@code ref}, {@code source} or {@code config}. */
-    public List<Term.Call> calls(String name) {
-        return calls().stream().filter(call -> call.name().equals(name)).toList();
-    }
-
     /** The blocks of one keyword, such as {@code macro} or {@code snapshot}. */
     public List<Node.Block> blocks(String keyword) {
         List<Node.Block> blocks = new ArrayList<>();

@@ -3,6 +3,7 @@ package io.snowmig.land;
 import static java.util.stream.Collectors.joining;
 
 import io.snowmig.diagnostic.SnowmigException;
+import io.snowmig.text.Quotes;
 import io.snowmig.warehouse.Failures;
 import io.snowmig.warehouse.QueryFailure;
 import io.snowmig.warehouse.RelationName;
@@ -86,7 +87,7 @@ final class Stage {
 
     private String location() {
         String location = "@" + name.sql();
-        return location.contains("\"") ? "'" + location.replace("\\", "\\\\").replace("'", "''") + "'" : location;
+        return location.contains("\"") ? Quotes.single(location.replace("\\", "\\\\")) : location;
     }
 
     private void run(String subject, Sessions.Action action) {

@@ -1,6 +1,7 @@
 package io.snowmig.load;
 
 import io.snowmig.catalog.Definition;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Dml;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -126,11 +127,11 @@ public final class CopyScript {
         if (written.matches("(?i)0x([0-9a-f]{2})+")) {
             return "'" + written.substring(2).replaceAll("..", "\\\\x$0") + "'";
         }
-        return "'" + written.replaceAll("\\\\(?![tnr0])", "\\\\\\\\").replace("'", "''") + "'";
+        return Quotes.single(written.replaceAll("\\\\(?![tnr0])", "\\\\\\\\"));
     }
 
     private static String literal(String text) {
-        return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+        return Quotes.single(text.replace("\\", "\\\\"));
     }
 
     private static String oneLine(String text) {

@@ -9,6 +9,7 @@ import io.snowmig.tree.Body;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Expr;
+import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.OrderItem;
 import io.snowmig.tree.Query;
@@ -109,8 +110,7 @@ public final class Sequences {
                             || !Statements.children(changed.get(later)).isEmpty())
                     .findFirst()
                     .orElse(i);
-            Predicate<Expr> isNumber = value ->
-                    value.form() instanceof Form.Variable read && read.name().equalsIgnoreCase(variable);
+            Predicate<Expr> isNumber = value -> Exprs.isVariable(value, variable);
             if (changed.get(use) instanceof Dml.Insert insert
                     && insert.query() != null
                     && InsertedRows.isOneRow(insert)) {

@@ -2,6 +2,7 @@ package io.snowmig.lower;
 
 import io.snowmig.bind.Frame;
 import io.snowmig.tree.Expr;
+import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Rewriter;
@@ -22,12 +23,12 @@ record BatchTotal(Loop loop) {
             if (body.get(i) instanceof Statement.Assign assign && isAssignedOnce(assign.variable())) {
                 if (assign.value().form() instanceof Form.Binary sum
                         && sum.operator() == Operator.ADD
-                        && isVariable(sum.left(), assign.variable())
-                        && isVariable(sum.right(), counted)) {
+                        && Exprs.isVariable(sum.left(), assign.variable())
+                        && Exprs.isVariable(sum.right(), counted)) {
                     Expr all = assign.value().with(new Form.Binary(Operator.ADD, sum.left(), rowCount));
                     return new Statement.Assign(assign.variable(), all, assign.span());
                 }
-                counted = i == write + 1 && isVariable(assign.value(), counted) ? assign.variable() : counted;
+                counted = i == write + 1 && Exprs.isVariable(assign.value(), counted) ? assign.variable() : counted;
             }
             if (counted.equals(Implicit.ROW_COUNT)) {
                 break;
@@ -40,10 +41,5 @@ record BatchTotal(Loop loop) {
         List<String> assigned = new ArrayList<>();
         Statements.walk(loop.whole(), each -> assigned.addAll(Rewriter.map(Footprint.assigned(each), Frame::key)));
         return Collections.frequency(assigned, Frame.key(variable)) == 1;
-    }
-
-    private static boolean isVariable(Expr syntax, String name) {
-        return syntax.form() instanceof Form.Variable variable
-                && variable.name().equalsIgnoreCase(name);
     }
 }

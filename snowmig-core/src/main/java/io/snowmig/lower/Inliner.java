@@ -194,7 +194,7 @@ public final class Inliner implements Routines {
     private static boolean needsItsOwnQuery(Expr argument) {
         return Trees.any(
                 argument,
-                part -> Builtins.isWindowed(part)
+                part -> Exprs.isWindowed(part)
                         || (Builtins.isAggregate(part)
                                 && Correlation.outerColumns(part).isEmpty()));
     }

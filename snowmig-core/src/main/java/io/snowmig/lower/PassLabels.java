@@ -59,7 +59,7 @@ record PassLabels(Interpreter routine, Dml.Insert insert, Dml.Update label) {
                 routine.reached());
         Relation rows = new Relation.Named(UNLABELLED, null, null, span);
         List<Select.Item> all = new ArrayList<>(
-                Rewriter.map(insert.columns(), column -> new Select.Item(name(column, span), null, span)));
+                Rewriter.map(insert.columns(), column -> new Select.Item(Exprs.name(column, span), null, span)));
         List<String> columns = new ArrayList<>(insert.columns());
         for (Dml.Assignment each : label.assignments()) {
             all.add(new Select.Item(each.value(), null, span));
@@ -160,9 +160,5 @@ record PassLabels(Interpreter routine, Dml.Insert insert, Dml.Update label) {
                 || part.form() instanceof Form.Name
                 || (part.form() instanceof Form.Variable variable
                         && variable.name().startsWith("@@"));
-    }
-
-    private static Expr name(String column, Span span) {
-        return Expr.untyped(new Form.Name(List.of(column)), span);
     }
 }

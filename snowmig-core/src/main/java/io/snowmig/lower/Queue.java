@@ -3,7 +3,6 @@ package io.snowmig.lower;
 import io.snowmig.bind.Frame;
 import io.snowmig.bind.Queries;
 import io.snowmig.diagnostic.Span;
-import io.snowmig.function.Builtins;
 import io.snowmig.lower.value.Logic;
 import io.snowmig.lower.value.Terms;
 import io.snowmig.lower.write.Targets;
@@ -164,7 +163,7 @@ record Queue(Interpreter routine, Loop loop) {
                 .anyMatch(part -> Trees.any(
                         part,
                         each -> Trees.subquery(each) != null
-                                || Builtins.isWindowed(each)
+                                || Exprs.isWindowed(each)
                                 || each.form() instanceof Form.UserCall))) {
             return null;
         }

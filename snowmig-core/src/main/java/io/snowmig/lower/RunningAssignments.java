@@ -145,14 +145,14 @@ record RunningAssignments(Interpreter routine) {
     /** The value, with each part that comes from the row alone made a column of the pass. */
     private static Expr overPieces(Expr value, Alias pass, Stage pieces, Set<Alias> from, Span span) {
         Set<Alias> read = Terms.relationsRead(value);
-        boolean ofRows = Trees.any(value, part -> Builtins.isAggregate(part) || Builtins.isWindowed(part));
+        boolean ofRows = Trees.any(value, part -> Builtins.isAggregate(part) || Exprs.isWindowed(part));
         if (!read.contains(pass)) {
             return ofRows || !Collections.disjoint(read, from)
                     ? pieces.add(value.form() instanceof Form.Column column ? "row_" + column.name() : "piece", value)
                     : value;
         }
         if (Builtins.isAggregate(value)
-                || Builtins.isWindowed(value)
+                || Exprs.isWindowed(value)
                 || (Trees.subquery(value) != null && !Collections.disjoint(read, from))) {
             throw undefined(span);
         }

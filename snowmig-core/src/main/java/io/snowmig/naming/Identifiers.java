@@ -1,5 +1,6 @@
 package io.snowmig.naming;
 
+import io.snowmig.text.Quotes;
 import java.util.Locale;
 import java.util.Set;
 
@@ -40,7 +41,7 @@ public final class Identifiers {
     }
 
     public static String quoted(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
+        return Quotes.doubled(name);
     }
 
     /** The name as Snowflake stores it, and as INFORMATION_SCHEMA shows it. */

@@ -1,6 +1,7 @@
 package io.snowmig.read;
 
 import io.snowmig.diagnostic.SnowmigException;
+import io.snowmig.text.Quotes;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -51,7 +52,7 @@ final class Sqlcmd {
             onShell.accept(command.group(3).strip());
         } else if (command.group(1).equalsIgnoreCase("r") && !arguments.isEmpty()) {
             String path = arguments.get(0).replace("\"", "").replaceFirst(";$", "");
-            return "EXEC [" + INCLUDE + "] N'" + path.replace("'", "''") + "';\n";
+            return "EXEC [" + INCLUDE + "] N" + Quotes.single(path) + ";\n";
         } else if (command.group(1).equalsIgnoreCase("setvar") && arguments.size() == 1) {
             variables.remove(arguments.get(0));
         } else if (command.group(1).equalsIgnoreCase("setvar") && arguments.size() > 1) {

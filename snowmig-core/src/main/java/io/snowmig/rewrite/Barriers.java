@@ -117,7 +117,7 @@ final class Barriers {
         }
         if (value.form() instanceof Form.Column column) {
             waiting.add(new Need(column.relation(), column.name(), fallible));
-        } else if (!Builtins.isAggregate(value) && !Builtins.isWindowed(value)) {
+        } else if (!Builtins.isAggregate(value) && !Exprs.isWindowed(value)) {
             boolean within = fallible || Failures.isFallible(value);
             Trees.children(value).forEach(child -> need(child, within));
         }

@@ -2,12 +2,12 @@ package io.snowmig.rewrite;
 
 import io.snowmig.bind.Queries;
 import io.snowmig.bind.Tallies;
-import io.snowmig.function.Builtins;
 import io.snowmig.rule.Context;
 import io.snowmig.tree.Alias;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Correlation;
 import io.snowmig.tree.Expr;
+import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Query;
@@ -79,7 +79,7 @@ record Counter(List<Select.Item> items, double rows, boolean exact) {
                 numbers.add(expr.form());
                 return true;
             }
-            return !Builtins.isWindowed(expr)
+            return !Exprs.isWindowed(expr)
                     && !Correlation.isCorrelatedSubquery(expr)
                     && !(expr.form() instanceof Form.Column column && local.contains(column.relation()))
                     && Trees.children(expr).stream().allMatch(child -> readsOnlyNumber(child, local, numbers));

@@ -4,7 +4,6 @@ import io.snowmig.bind.Queries;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.Span;
-import io.snowmig.function.Builtins;
 import io.snowmig.function.InternalFunctions;
 import io.snowmig.rule.Context;
 import io.snowmig.rule.Rule;
@@ -112,7 +111,7 @@ record Subqueries(Laterals laterals, Context context) {
 
     /** Ranks each candidate as deciding (2), unknown (1) or neither (0), which keeps the logic three-valued. */
     private Expr quantified(Form.Quantified test, String name, Span span) {
-        if (Trees.any(test.operand(), Builtins::isWindowed)) {
+        if (Trees.any(test.operand(), Exprs::isWindowed)) {
             throw new Refusal(
                     span,
                     Code.UNSUPPORTED_QUERY,

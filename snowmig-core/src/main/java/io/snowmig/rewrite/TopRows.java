@@ -3,7 +3,6 @@ package io.snowmig.rewrite;
 import io.snowmig.bind.Queries;
 import io.snowmig.bind.Sorting;
 import io.snowmig.diagnostic.Code;
-import io.snowmig.function.Builtins;
 import io.snowmig.rule.Context;
 import io.snowmig.rule.Rule;
 import io.snowmig.tree.Correlation;
@@ -50,7 +49,7 @@ final class TopRows {
         Select.Top top = ((Select) query.body()).top();
         Query all = query.withBody(((Select) query.body()).withTop(null)).withRange(null, null);
         if (((Select) all.body()).distinct()
-                || all.orderBy().stream().anyMatch(key -> Trees.any(key.expr(), Builtins::isWindowed))) {
+                || all.orderBy().stream().anyMatch(key -> Trees.any(key.expr(), Exprs::isWindowed))) {
             all = Sorting.outside(all, "unranked", context);
         }
         Select select = (Select) all.body();

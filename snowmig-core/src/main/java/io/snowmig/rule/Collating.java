@@ -7,6 +7,7 @@ import io.snowmig.tree.Form;
 import io.snowmig.type.Collation;
 import io.snowmig.type.SqlType;
 import io.snowmig.type.TypeKind;
+import io.snowmig.value.CodePage;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -66,7 +67,7 @@ public final class Collating {
         if (collation.ignoresCase() && hasDottedCapitalI(collation)) {
             folded = Sql.of("upper(translate($1, 'iı', 'İI'))", text);
         } else if (collation.ignoresCase() && !isCall(text, "UPPER")) {
-            folded = text.constant() instanceof String value && isAscii(value)
+            folded = text.constant() instanceof String value && CodePage.isAscii(value)
                     ? text.with(new Form.Literal(value.toUpperCase(Locale.ROOT)))
                     : Sql.of("upper($1)", text);
         }
@@ -136,9 +137,5 @@ public final class Collating {
         return expr.form() instanceof Form.Call call
                 && call.name().equals(name)
                 && call.arguments().size() == 1;
-    }
-
-    private static boolean isAscii(String text) {
-        return text.chars().allMatch(c -> c < 128);
     }
 }

@@ -1,16 +1,10 @@
 package io.snowmig.toolchain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.snowmig.diagnostic.Log;
 import io.snowmig.text.Resources;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** dbt, its Snowflake adapter and the emulator, at the versions that snowmig is tested with. */
@@ -22,10 +16,6 @@ public record Toolchain(PythonEnvironment environment) {
         SPARK,
         DATABRICKS,
         FABRIC
-    }
-
-    public static Toolchain install(Path cacheDirectory, Log log) {
-        return install(cacheDirectory, null, log);
     }
 
     /** Installs on first use, with the given Python or, if that is null, one from the PATH. */
@@ -67,10 +57,6 @@ public record Toolchain(PythonEnvironment environment) {
     }
 
     static String lock() {
-        try {
-            return IOUtils.toString(Objects.requireNonNull(Toolchain.class.getResource("requirements.txt")), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.read(Toolchain.class, "requirements.txt");
     }
 }

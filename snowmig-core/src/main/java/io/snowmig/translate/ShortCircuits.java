@@ -68,7 +68,7 @@ final class ShortCircuits {
     }
 
     private static boolean isOfManyRows(Expr value) {
-        return Builtins.isAggregate(value) || Builtins.isWindowed(value);
+        return Builtins.isAggregate(value) || Exprs.isWindowed(value);
     }
 
     private static Set<Form> inputs(Expr value) {

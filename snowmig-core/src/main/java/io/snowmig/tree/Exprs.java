@@ -95,4 +95,17 @@ public final class Exprs {
     public static Expr rowCount() {
         return call("COUNT", SqlType.INT.withNullable(false), Expr.untyped(new Form.Star(List.of()), Span.NONE));
     }
+
+    /** A column's name, not yet bound. */
+    public static Expr name(String column, Span span) {
+        return Expr.untyped(new Form.Name(List.of(column)), span);
+    }
+
+    public static boolean isVariable(Expr value, String name) {
+        return value.form() instanceof Form.Variable variable && variable.name().equalsIgnoreCase(name);
+    }
+
+    public static boolean isWindowed(Expr value) {
+        return value.form() instanceof Form.Call call && call.window() != null;
+    }
 }

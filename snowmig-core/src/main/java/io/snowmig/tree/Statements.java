@@ -101,9 +101,7 @@ public final class Statements {
     }
 
     public static boolean mentions(Statement statement, String variable) {
-        return uses(
-                statement,
-                part -> part.form() instanceof Form.Variable read && read.name().equalsIgnoreCase(variable));
+        return uses(statement, part -> Exprs.isVariable(part, variable));
     }
 
     public static boolean mentions(Expr value, String variable) {

@@ -60,10 +60,6 @@ public final class Verifier {
         this.record = record;
     }
 
-    public Verified verify() {
-        return verify(List.of(), false);
-    }
-
     /**
      * @param trusted the names of hooks and macros that may do as they please
      * @param fullRefresh whether the build will start incremental models afresh

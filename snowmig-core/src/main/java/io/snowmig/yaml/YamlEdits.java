@@ -5,6 +5,7 @@ import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.diagnostic.Span;
 import io.snowmig.edit.Edit;
 import io.snowmig.edit.Edits;
+import io.snowmig.text.Quotes;
 import io.snowmig.yaml.Yaml.Style;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class YamlEdits {
             // It had a comma, so it stands in no flow collection.
             written = text;
         } else if (node.style() == Style.SINGLE_QUOTED && text.chars().noneMatch(Character::isISOControl)) {
-            written = "'" + text.replace("'", "''") + "'";
+            written = Quotes.single(text);
         } else if (node.style() == Style.DOUBLE_QUOTED) {
             written = doubleQuoted(text);
         } else if (node.style() == Style.BLOCK

@@ -56,7 +56,7 @@ class PublishedEstatesTest {
         Files.writeString(table, Files.readString(table) + row(folder, objects));
 
         assertThat(objects)
-                .hasSameSizeAs(Inventory.of(source, Scope.select(source.catalog(), null))
+                .hasSameSizeAs(Inventory.of(source, Scope.select(source.catalog(), null), source.catalog())
                         .objects());
         assertThat(Stream.concat(
                         source.findings().stream(), objects.stream().flatMap(object -> object.findings().stream())))

@@ -37,7 +37,7 @@ class BuildAuditTest {
                 Selection.of(manifest, List.of("sales")),
                 "",
                 new Verification(1, "", 2, List.of()),
-                Isolation.of("MIG_1", 3, List.of()),
+                new Isolation(1, Isolation.Status.PASS, "MIG_1", 3, List.of(), Isolation.Way.TARGET_SCHEMA, List.of()),
                 Map.of());
         List<Result> results = new TreeMap<>(statuses)
                 .entrySet().stream()

@@ -54,7 +54,7 @@ class DamagedScriptTest {
             String script = String.join(" ", words);
             assertThatCode(() -> {
                         Estate estate = Estate.parse(script);
-                        Inventory.of(estate, Scope.select(estate.catalog(), null))
+                        Inventory.of(estate, Scope.select(estate.catalog(), null), estate.catalog())
                                 .summary();
                         DumpRows.open(estate, scratch, LocalDateTime.of(2024, 1, 1, 0, 0))
                                 .close();

@@ -187,8 +187,9 @@ class ExtractsTest {
         String content = "A\n" + value + "\n";
 
         assertThat(rewritten(content, columns, ExtractSettings.DEFAULT)).isEqualTo(content);
-        assertThatThrownBy(() -> Columns.rows(
-                        Extracts.in(folder).findSubset("dbo.T", columns).orElseThrow()))
+        assertThatThrownBy(() -> Columns.rows(Extracts.in(folder, ExtractSettings.DEFAULT)
+                        .findSubset("dbo.T", columns)
+                        .orElseThrow()))
                 .hasMessageContainingAll("line 2", "column A", "does not fit in " + type);
     }
 
@@ -205,7 +206,7 @@ class ExtractsTest {
     @Test
     void readsASubsetFromAFileInAnotherCaseAndEncoding() throws IOException {
         Files.writeString(folder.resolve("DBO.t.CSV"), CLEAN, StandardCharsets.UTF_16);
-        Extracts extracts = Extracts.in(folder);
+        Extracts extracts = Extracts.in(folder, ExtractSettings.DEFAULT);
 
         assertThat(Columns.rows(
                         extracts.findSubset("dbo.T", COLUMNS.subList(1, 2)).orElseThrow()))
@@ -232,7 +233,9 @@ class ExtractsTest {
         Path file = ExtractWriter.write(folder, name, columns, RowSource.EMPTY);
 
         assertThat(file).hasParentRaw(folder).content().isEqualTo("#a,\"b,\"\"c\"\"\"\n");
-        assertThat(Columns.rows(Extracts.in(folder).find(name, columns).orElseThrow()))
+        assertThat(Columns.rows(Extracts.in(folder, ExtractSettings.DEFAULT)
+                        .find(name, columns)
+                        .orElseThrow()))
                 .isEmpty();
     }
 

@@ -6,6 +6,7 @@ import io.snowmig.diagnostic.Refusal;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.edit.Edits;
+import io.snowmig.extract.ExtractSettings;
 import io.snowmig.extract.ExtractWriter;
 import io.snowmig.extract.Extracts;
 import io.snowmig.result.ModelColumn;
@@ -70,13 +71,17 @@ final class Documents {
         Files.writeString(folder.resolve("dbo.T.csv"), text);
         List<List<Object>> rows;
         try {
-            rows = Columns.rows(Extracts.in(folder).find("dbo.T", COLUMNS).orElseThrow());
+            rows = Columns.rows(Extracts.in(folder, ExtractSettings.DEFAULT)
+                    .find("dbo.T", COLUMNS)
+                    .orElseThrow());
         } catch (SnowmigException refusal) {
             assertThat(refusal.getMessage()).contains("dbo.T.csv");
             return;
         }
         ExtractWriter.write(folder, "dbo.Copy", COLUMNS, rows::forEach);
-        assertThat(Columns.rows(Extracts.in(folder).find("dbo.Copy", COLUMNS).orElseThrow()))
+        assertThat(Columns.rows(Extracts.in(folder, ExtractSettings.DEFAULT)
+                        .find("dbo.Copy", COLUMNS)
+                        .orElseThrow()))
                 .isEqualTo(rows);
     }
 }

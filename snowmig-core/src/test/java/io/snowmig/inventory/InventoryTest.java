@@ -60,7 +60,7 @@ class InventoryTest {
 
     @Test
     void listsObjectsAndWhatIsMissing() throws IOException {
-        Inventory inventory = Inventory.of(ESTATE, Scope.select(ESTATE.catalog(), null));
+        Inventory inventory = Inventory.of(ESTATE, Scope.select(ESTATE.catalog(), null), ESTATE.catalog());
         assertThat(inventory.objects())
                 .extracting(Inventory.Item::name, Inventory.Item::line, Inventory.Item::rows, Inventory.Item::dependsOn)
                 .containsExactly(
@@ -83,7 +83,7 @@ class InventoryTest {
     @Test
     void doesNotTakeAnotherDatabaseForItsOwnButSaysSo() {
         Estate estate = Estate.parse("CREATE TABLE t (n int)\nGO\nCREATE VIEW v AS SELECT n FROM Other.dbo.t");
-        Inventory inventory = Inventory.of(estate, Scope.select(estate.catalog(), "v"));
+        Inventory inventory = Inventory.of(estate, Scope.select(estate.catalog(), "v"), estate.catalog());
         assertThat(inventory.missing()).containsExactly("Other.dbo.t");
         assertThat(inventory.findings()).extracting(Finding::code).containsExactly(Code.UNKNOWN_DATABASE);
     }
@@ -94,7 +94,8 @@ class InventoryTest {
         assertThat(estate.catalog()
                         .resolve(List.of("nick"), Sources.object(estate, "v").name()))
                 .isEmpty();
-        assertThat(Inventory.of(estate, Scope.select(estate.catalog(), null)).missing())
+        assertThat(Inventory.of(estate, Scope.select(estate.catalog(), null), estate.catalog())
+                        .missing())
                 .containsExactly("Stage.dbo.t");
     }
 
@@ -124,7 +125,7 @@ class InventoryTest {
     })
     void readsThePublishedEstates(String name, long tables, long views, long procedures, long functions, long rows) {
         Estate estate = Estate.read(SourceSettings.of(Sources.shared("estates/" + name + "/sql")), Log.SILENT);
-        Inventory inventory = Inventory.of(estate, Scope.select(estate.catalog(), null));
+        Inventory inventory = Inventory.of(estate, Scope.select(estate.catalog(), null), estate.catalog());
         assertThat(inventory.findings()).isEmpty();
         assertThat(inventory.missing()).isEmpty();
         assertThat(Stream.of(ObjectKind.TABLE, ObjectKind.VIEW, ObjectKind.PROCEDURE, ObjectKind.FUNCTION)

@@ -84,8 +84,8 @@ class DbtVersionsTest {
             expected.put("versioned", "latest_version_pointer");
         }
 
-        Isolation isolation =
-                IsolationCheck.check(manifest, Selection.of(manifest, migrated).reachable(), BOUNDARY, false);
+        Isolation isolation = IsolationCheck.check(
+                manifest, Selection.of(manifest, migrated).reachable(), BOUNDARY, false, List.of());
 
         Map<String, String> found = complaints(manifest, isolation);
         assertThat(found).containsOnlyKeys(expected.keySet());

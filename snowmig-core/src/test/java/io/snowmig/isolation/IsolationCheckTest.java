@@ -29,7 +29,7 @@ class IsolationCheckTest {
     private List<String> violations(String prefix, boolean packagesMayShadow) {
         Manifest manifest = project.build();
         List<Manifest.Node> nodes = Selection.of(manifest, List.of("sales")).reachable();
-        return IsolationCheck.check(manifest, nodes, new Boundary("DB", prefix), packagesMayShadow)
+        return IsolationCheck.check(manifest, nodes, new Boundary("DB", prefix), packagesMayShadow, List.of())
                 .violations()
                 .stream()
                 .map(Violation::message)
@@ -126,7 +126,7 @@ class IsolationCheckTest {
     @Test
     void anEmptyPrefixNothingToCheckOrAnUnknownManifestFails() {
         assertThat(violations("", false)).anyMatch(message -> message.contains("no schema prefix"));
-        assertThat(IsolationCheck.check(project.build(), List.of(), new Boundary("DB", "MIG_1"), false)
+        assertThat(IsolationCheck.check(project.build(), List.of(), new Boundary("DB", "MIG_1"), false, List.of())
                         .status())
                 .isEqualTo(Isolation.Status.FAIL);
 

@@ -23,10 +23,13 @@ class TemplateTest {
                 {% elif z %}{% for k, v in m.items() if k %}{{ f(source('s', 't'), {'a': {'b': 1}}) }}{% endfor %}
                 {% else %}{% set q | trim %}{{ ref('p', 'e', v=2)|lower }}{% endset %}{% endif %}
                 """);
-        assertThat(template.calls("ref"))
+        assertThat(template.calls())
+                .filteredOn(call -> call.name().equals("ref"))
                 .extracting(call -> call.span().text())
                 .containsExactly("ref(\"d\")", "ref('p', 'e', v=2)");
-        assertThat(template.calls("source").get(0).positional())
+        assertThat(template.calls())
+                .filteredOn(call -> call.name().equals("source"))
+                .flatExtracting(Term.Call::positional)
                 .extracting(Term::string)
                 .containsExactly("s", "t");
     }

@@ -1,5 +1,6 @@
 package io.snowmig.land;
 
+import io.snowmig.extract.ExtractSettings;
 import io.snowmig.extract.Extracts;
 import io.snowmig.rehearsal.Rehearsal;
 import io.snowmig.rehearsal.SharedRehearsal;
@@ -54,7 +55,7 @@ public final class EveryType {
     public static RowSource read(Path folder, String extract, List<ModelColumn> columns) throws IOException {
         Path own = Files.createTempDirectory(folder, "extracts");
         Files.writeString(own.resolve("t.csv"), extract);
-        return Extracts.in(own).find("t", columns).orElseThrow();
+        return Extracts.in(own, ExtractSettings.DEFAULT).find("t", columns).orElseThrow();
     }
 
     public static RelationName land(Path folder, Landing landing, RowSource rows) throws SQLException {

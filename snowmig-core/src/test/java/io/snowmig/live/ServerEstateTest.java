@@ -35,7 +35,7 @@ class ServerEstateTest {
     }
 
     private static Inventory inventory(Estate estate) {
-        return Inventory.of(estate, Scope.select(estate.catalog(), ""));
+        return Inventory.of(estate, Scope.select(estate.catalog(), ""), estate.catalog());
     }
 
     private static Definition find(Estate estate, String name) {

@@ -8,6 +8,7 @@ import io.snowmig.catalog.ObjectKind;
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
 import io.snowmig.diagnostic.Log;
+import io.snowmig.extract.ExtractSettings;
 import io.snowmig.extract.Extracts;
 import io.snowmig.land.EveryType;
 import io.snowmig.parity.Verdict.Status;
@@ -218,7 +219,7 @@ class ParityTest {
         extract("dbo.T", "Twice,Id\n1,1\n");
         Verdict failed = check(updated).objects().get(0);
         Files.writeString(before.resolve("dbo.T.csv"), "Id\n1\n");
-        baseline = Extracts.in(before);
+        baseline = Extracts.in(before, ExtractSettings.DEFAULT);
 
         assertThat(List.of(passed, failed))
                 .allSatisfy(verdict -> assertThat(verdict.notes()).anyMatch(note -> note.contains("snowmig.baseline")))
@@ -279,7 +280,7 @@ class ParityTest {
                             conversion,
                             built,
                             new SourceSides(
-                                    Extracts.in(folder),
+                                    Extracts.in(folder, ExtractSettings.DEFAULT),
                                     RemoteRows.NONE,
                                     name -> dump,
                                     table -> baseline.files(table).isEmpty()))

@@ -4,14 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.snowmig.diagnostic.Code;
 import io.snowmig.diagnostic.Finding;
-import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.tree.Body;
-import io.snowmig.tree.Comment;
 import io.snowmig.tree.Ddl;
 import io.snowmig.tree.Dml;
 import io.snowmig.tree.Form;
-import io.snowmig.tree.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -66,16 +62,6 @@ class BatchTest {
         Batch batch = Parsed.batch("CREATE PROC p AS SET QUOTED_IDENTIFIER OFF PRINT \"s\"");
         assertThat(Parsed.shape(batch.statements())).contains("Other(PRINT [s])");
         assertThat(batch.quotedIdentifier()).isTrue();
-    }
-
-    @Test
-    void aConsumerGetsTheStatementsAndNothingOfTheRowsIsKept() {
-        String sql = "/*kept*/ PRINT 1 " + "/*row*/ INSERT t VALUES (1 /*value*/) ".repeat(3) + "/*last*/ PRINT 2";
-        List<Statement> seen = new ArrayList<>();
-        Batch batch = Parser.batch(new SourceFile("f", sql), 0, sql.length(), true, seen::add);
-        assertThat(seen).isEqualTo(Parsed.statements(sql));
-        assertThat(batch.statements()).isEmpty();
-        assertThat(batch.comments()).extracting(Comment::text).containsExactly("kept", "last");
     }
 
     @TestFactory

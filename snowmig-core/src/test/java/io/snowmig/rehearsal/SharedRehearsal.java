@@ -16,7 +16,7 @@ public final class SharedRehearsal {
     private SharedRehearsal() {}
 
     public static Toolchain toolchain() {
-        return Toolchain.install(Toolchain.defaultCache(), Log.SILENT);
+        return Toolchain.install(Toolchain.defaultCache(), null, Log.SILENT);
     }
 
     /** The running emulator, which callers must not close. */

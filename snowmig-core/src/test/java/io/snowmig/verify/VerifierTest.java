@@ -99,7 +99,7 @@ class VerifierTest {
                 null,
                 null);
         Origins origins = new Origins(new Conversion(1, "shop", List.of(sales), List.of(), 0));
-        return new Verifier(dbt(), BOUNDARY, origins, isolation -> {}).verify();
+        return new Verifier(dbt(), BOUNDARY, origins, isolation -> {}).verify(List.of(), false);
     }
 
     @Test

@@ -69,7 +69,8 @@ class FaultsIT {
     void killsLoseNothingAndLeaveNothing() throws Exception {
         strike(Victim.MAVEN, after("inventory took"), build.maven("convert"));
         build.pass("convert");
-        Path ownDbt = Toolchain.install(Toolchain.defaultCache(), Log.SILENT).dbt();
+        Path ownDbt =
+                Toolchain.install(Toolchain.defaultCache(), null, Log.SILENT).dbt();
         strike(Victim.MAVEN, whenRunning("Warden"), build.maven("verify-compile", "dbtExecutable=" + ownDbt));
         for (Victim victim : Victim.values()) {
             strike(victim, whenRunning("resident_dbt.py"), build.maven("verify-compile"));

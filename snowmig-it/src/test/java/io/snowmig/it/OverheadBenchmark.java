@@ -27,7 +27,7 @@ final class OverheadBenchmark {
 
     /** Once each, since a run takes minutes. */
     static void run(Folder build) throws Exception {
-        Toolchain toolchain = Toolchain.install(Toolchain.defaultCache(), Log.SILENT);
+        Toolchain toolchain = Toolchain.install(Toolchain.defaultCache(), null, Log.SILENT);
         writeEstate(build, MODELS);
         double migrate = Benchmark.seconds(unused -> build.pass("migrate", "extracts=extracts"));
         String phases = build.result("timings.json").path("seconds").toString();

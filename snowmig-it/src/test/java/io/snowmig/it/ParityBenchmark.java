@@ -30,7 +30,7 @@ final class ParityBenchmark {
 
     static Rehearsal emulator(Folder scratch) {
         return Rehearsal.start(
-                Toolchain.install(Toolchain.defaultCache(), Log.SILENT),
+                Toolchain.install(Toolchain.defaultCache(), null, Log.SILENT),
                 scratch.path().resolve("data"),
                 Log.SILENT);
     }

@@ -49,7 +49,7 @@ final class StandInAccount implements AutoCloseable {
     private volatile boolean cut;
 
     StandInAccount(Path data) throws IOException {
-        emulator = Rehearsal.start(Toolchain.install(Toolchain.defaultCache(), Log.SILENT), data, Log.SILENT);
+        emulator = Rehearsal.start(Toolchain.install(Toolchain.defaultCache(), null, Log.SILENT), data, Log.SILENT);
         relay = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         relay.setExecutor(threads);
         relay.createContext("/", this::pass);

@@ -47,7 +47,7 @@ class WithoutPomIT {
     void theUsersOwnDbtDeploysTwiceToTheSameTables() throws IOException {
         Folder build = new Folder(directory);
         build.addExample();
-        Path dbt = Toolchain.install(Toolchain.defaultCache(), Log.SILENT).dbt();
+        Path dbt = Toolchain.install(Toolchain.defaultCache(), null, Log.SILENT).dbt();
 
         build.pass("migrate", "dbtExecutable=" + dbt, "extracts=extracts", "scope=sales.OrderTotal");
         build.pass("deploy-isolated");

@@ -11,6 +11,7 @@ import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Unit;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.text.Quotes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -173,7 +174,7 @@ final class FabricDates {
             throw site.refusal("this format");
         }
         String pattern = format.spelled(element -> element.fabric, "f"::repeat, text -> '"' + text + '"');
-        return site.rewrite(Difference.DATE_FORMAT, "format($1, $2, 'en-US')", site.get(0), ToFabric.string(pattern));
+        return site.rewrite(Difference.DATE_FORMAT, "format($1, $2, 'en-US')", site.get(0), Quotes.single(pattern));
     }
 
     private static Value add(Site site) {

@@ -15,6 +15,7 @@ import io.snowmig.dialect.sql.TokenList;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
 import io.snowmig.lex.Token;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
@@ -121,11 +122,7 @@ final class FabricJoins {
             if (value.constant() == null) {
                 throw Pen.refusal(value.span(), "A PIVOT over a value that is not written out");
             }
-            pen.replace(
-                    value.span(),
-                    Difference.QUOTING,
-                    "$1",
-                    "[" + String.valueOf(value.constant()).replace("]", "]]") + "]");
+            pen.replace(value.span(), Difference.QUOTING, "$1", Quotes.brackets(String.valueOf(value.constant())));
         }
         Span clause = tokens.span(
                 pivot.span().start(), tokens.from(pivot.column().span().end()).end());

@@ -10,6 +10,7 @@ import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.TokenList;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Rewriter;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
@@ -99,7 +100,7 @@ final class FabricJson {
                             keepsNulls
                                     ? "$1 + coalesce(cast($2 as varchar(max)), 'null')"
                                     : "$1 + cast($2 as varchar(max))",
-                            ToFabric.string("\"" + pair.get(0).string() + "\":"),
+                            Quotes.single("\"" + pair.get(0).string() + "\":"),
                             FabricVariants.encoded(pair.get(1))));
             return pen.rewrite(node, Difference.JSON_VALUE, "'{' + concat_ws(',', $1, null) + '}'", members);
         }

@@ -10,6 +10,7 @@ import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Operator;
 
 /** Snowflake's decimal arithmetic on Fabric. T-SQL cuts a quotient off, so it is given more digits, and then rounded. */
@@ -88,11 +89,11 @@ final class FabricNumbers {
         Snippet text = Snippet.of(
                 "iif($1 < 0, $2, $3) + iif(abs($1) >= $4, $5, format(abs($1), $6, 'en-US'))",
                 rounded,
-                ToFabric.string("-" + mask.currency()),
-                ToFabric.string(mask.currency()),
+                Quotes.single("-" + mask.currency()),
+                Quotes.single(mask.currency()),
                 mask.limit(),
-                ToFabric.string(mask.overflow()),
-                ToFabric.string(mask.pattern()));
+                Quotes.single(mask.overflow()),
+                Quotes.single(mask.pattern()));
         text = mask.compact() ? text : Snippet.of("right(space($2) + $1, $2)", text, mask.width());
         if (mask.optionalDigits() > 0) {
             text = Snippet.of(

@@ -10,6 +10,7 @@ import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Target;
 import io.snowmig.dialect.sql.TokenList;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Syntax;
@@ -85,7 +86,7 @@ final class FabricOperators {
         }
         Object own = written == null
                 ? Snippet.of("replace($1, '[', '[[]')", pattern)
-                : written.contains("[") ? ToFabric.string(written.replace("[", "[[]")) : pattern;
+                : written.contains("[") ? Quotes.single(written.replace("[", "[[]")) : pattern;
         String like = negated ? " not like " : " like ";
         return Snippet.of(ignoresCase ? "lower($1)" + like + "lower($2)$3" : "$1" + like + "$2$3", text, own, escape);
     }

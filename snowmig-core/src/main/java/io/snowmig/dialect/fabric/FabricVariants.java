@@ -7,13 +7,14 @@ import io.snowmig.dialect.sql.Pen;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Type;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.text.Quotes;
 
 /** A VARIANT is JSON text on Fabric. What reads it as a plain value wants it without the quotes of a string. */
 final class FabricVariants {
     private FabricVariants() {}
 
     static String text(JsonPath path) {
-        return ToFabric.string("$" + path.text(".\"", "\""));
+        return Quotes.single("$" + path.text(".\"", "\""));
     }
 
     static Snippet scalar(JsonPath path) {

@@ -24,8 +24,9 @@ import io.snowmig.dialect.sql.Value;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Body;
-import io.snowmig.tree.Form;
+import io.snowmig.tree.Exprs;
 import io.snowmig.tree.Relation;
 import io.snowmig.tree.Syntax;
 import io.snowmig.tree.Trees;
@@ -72,7 +73,7 @@ public final class ToFabric implements Target {
     public void token(Token token, boolean isName) {
         if (token.kind() == TokenKind.STRING
                 && !Spelling.readsAlike(token, pen.tokens().span(token), Dialect.TSQL)) {
-            pen.replace(token, Difference.QUOTING, "$1", string(token.text()));
+            pen.replace(token, Difference.QUOTING, "$1", Quotes.single(token.text()));
         } else if (token.kind() == TokenKind.BINARY) {
             pen.replace(token, Difference.QUOTING, "$1", "0x" + token.text());
         } else if (isName && token.kind() == TokenKind.WORD && Dialect.TSQL.reserves(token.key())) {
@@ -80,15 +81,11 @@ public final class ToFabric implements Target {
         }
     }
 
-    static String string(String text) {
-        return "'" + text.replace("'", "''") + "'";
-    }
-
     @Override
     public String quoted(String name) {
         return Spelling.isPlain(name) && !Dialect.TSQL.reserves(name.toUpperCase(Locale.ROOT))
                 ? name
-                : "[" + name.replace("]", "]]") + "]";
+                : Quotes.brackets(name);
     }
 
     @Override
@@ -139,8 +136,7 @@ public final class ToFabric implements Target {
             }
             case "ratio" -> Analytics.ratioToReport(site, HELPERS);
             case "events" -> {
-                if (Trees.any(
-                        site.get(0).expr(), part -> part.form() instanceof Form.Call call && call.window() != null)) {
+                if (Trees.any(site.get(0).expr(), Exprs::isWindowed)) {
                     throw site.refusal("a window function within it, which T-SQL cannot nest,");
                 }
                 yield Analytics.trueEvents(site);

@@ -15,6 +15,7 @@ import io.snowmig.dialect.sql.Spelling;
 import io.snowmig.dialect.sql.TokenList;
 import io.snowmig.dialect.sql.Value;
 import io.snowmig.lex.Token;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
@@ -151,9 +152,7 @@ final class SnowflakeClauses {
                         Difference.QUOTING,
                         "$1 as $2",
                         value.span(),
-                        Spelling.isPlain(text)
-                                ? '"' + text.toUpperCase(Locale.ROOT) + '"'
-                                : '"' + text.replace("\"", "\"\"") + '"');
+                        Spelling.isPlain(text) ? '"' + text.toUpperCase(Locale.ROOT) + '"' : Quotes.doubled(text));
             }
         }
     }

@@ -22,6 +22,7 @@ import io.snowmig.dialect.sql.Value;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Expr;
 import io.snowmig.tree.Form;
@@ -109,7 +110,7 @@ public final class ToSnowflake implements Target {
         if (Spelling.isPlain(name) && !Dialect.SNOWFLAKE.reserves(upper)) {
             return name;
         }
-        return '"' + (Spelling.isPlain("_" + name) ? upper : name).replace("\"", "\"\"") + '"';
+        return Quotes.doubled(Spelling.isPlain("_" + name) ? upper : name);
     }
 
     @Override

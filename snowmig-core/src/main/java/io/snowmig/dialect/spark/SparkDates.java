@@ -15,6 +15,7 @@ import io.snowmig.dialect.sql.Site;
 import io.snowmig.dialect.sql.Snippet;
 import io.snowmig.dialect.sql.Unit;
 import io.snowmig.dialect.sql.Value;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Operator;
 import io.snowmig.tree.Select;
 import io.snowmig.tree.Syntax;
@@ -137,7 +138,7 @@ final class SparkDates {
     }
 
     private static String spelled(DateFormat format, Function<DateFormat.Element, String> elements) {
-        return format.spelled(elements, "S"::repeat, text -> "'" + text.replace("'", "''") + "'");
+        return format.spelled(elements, "S"::repeat, Quotes::single);
     }
 
     private static Value add(Site site) {

@@ -23,6 +23,7 @@ import io.snowmig.dialect.sql.Value;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
 import io.snowmig.lex.TokenKind;
+import io.snowmig.text.Quotes;
 import io.snowmig.tree.Body;
 import io.snowmig.tree.Form;
 import io.snowmig.tree.Operator;
@@ -66,7 +67,7 @@ public final class ToSpark implements Target {
     @Override
     public void token(Token token, boolean isName) {
         if (token.kind() == TokenKind.DOUBLE_QUOTED || (isName && !Spelling.isPlain(token.text()))) {
-            pen.replace(token, Difference.QUOTING, "$1", "`" + token.text().replace("`", "``") + "`");
+            pen.replace(token, Difference.QUOTING, "$1", Quotes.backticks(token.text()));
         } else if (token.kind() == TokenKind.STRING
                 && !Spelling.readsAlike(token, pen.tokens().span(token), Dialect.SPARK)) {
             pen.replace(token, Difference.QUOTING, "$1", Pen.string(token.text()));
@@ -77,7 +78,7 @@ public final class ToSpark implements Target {
     public String quoted(String name) {
         return Spelling.isPlain(name) && !Dialect.SPARK.reserves(name.toUpperCase(Locale.ROOT))
                 ? name
-                : "`" + name.replace("`", "``") + "`";
+                : Quotes.backticks(name);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.snowmig.planner.plan;
 
 import io.snowmig.dialect.sql.Pen;
 import io.snowmig.planner.estate.Name;
+import io.snowmig.text.Quotes;
 import java.util.stream.Collectors;
 
 /** Names, strings and comments as Spark reads them. */
@@ -13,7 +14,7 @@ final class SparkSql {
     }
 
     static String name(String part) {
-        return '`' + part.replace("`", "``") + '`';
+        return Quotes.backticks(part);
     }
 
     /** Spark replaces a variable in braces even inside a string. */

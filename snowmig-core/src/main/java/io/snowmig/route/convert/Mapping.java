@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.naming.Identifiers;
+import io.snowmig.text.Quotes;
 import io.snowmig.text.TextFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -102,6 +103,6 @@ public final class Mapping {
         if (!Identifiers.needsQuotes(part)) {
             return part;
         }
-        return route == Route.SNOWFLAKE_TO_DATABRICKS ? '`' + part.replace("`", "``") + '`' : Identifiers.sql(part);
+        return route == Route.SNOWFLAKE_TO_DATABRICKS ? Quotes.backticks(part) : Identifiers.sql(part);
     }
 }

@@ -13,6 +13,7 @@ import io.snowmig.route.read.DbtNode;
 import io.snowmig.route.read.DbtSource;
 import io.snowmig.route.read.ProjectDefinition;
 import io.snowmig.route.warehouse.Platform;
+import io.snowmig.text.Quotes;
 import io.snowmig.text.TextFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -180,9 +181,7 @@ final class NewFiles {
             return Optional.empty();
         }
         String header = names.stream()
-                .map(name -> Identifiers.needsQuotes(name)
-                        ? '"' + Platform.SNOWFLAKE.column(name).replace("\"", "\"\"") + '"'
-                        : name)
+                .map(name -> Identifiers.needsQuotes(name) ? Quotes.doubled(Platform.SNOWFLAKE.column(name)) : name)
                 .collect(Collectors.joining(
                         seed.text("delimiter", drafts.rules().values()).orElse(",")));
         return Optional.of(TextFiles.read(file).replaceFirst("[^\\r\\n]*", Matcher.quoteReplacement(header)));

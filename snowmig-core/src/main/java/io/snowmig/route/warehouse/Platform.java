@@ -4,6 +4,7 @@ import io.snowmig.dbt.SqlNames;
 import io.snowmig.lex.Dialect;
 import io.snowmig.naming.Identifiers;
 import io.snowmig.route.warehouse.TableColumn.Kind;
+import io.snowmig.text.Quotes;
 import io.snowmig.warehouse.RelationName;
 import io.snowmig.warehouse.StoredType;
 import java.util.List;
@@ -64,9 +65,9 @@ public enum Platform {
 
     public String quote(String stored) {
         return switch (this) {
-            case SNOWFLAKE -> '"' + stored.replace("\"", "\"\"") + '"';
-            case DATABRICKS -> '`' + stored.replace("`", "``") + '`';
-            case FABRIC -> '[' + stored.replace("]", "]]") + ']';
+            case SNOWFLAKE -> Quotes.doubled(stored);
+            case DATABRICKS -> Quotes.backticks(stored);
+            case FABRIC -> Quotes.brackets(stored);
         };
     }
 
@@ -93,7 +94,7 @@ public enum Platform {
             case SNOWFLAKE, DATABRICKS ->
                 "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", this == DATABRICKS ? "$\\{" : "${")
                         + "'";
-            case FABRIC -> "N'" + text.replace("'", "''") + "'";
+            case FABRIC -> "N" + Quotes.single(text);
         };
     }
 

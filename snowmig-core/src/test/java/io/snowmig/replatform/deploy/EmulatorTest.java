@@ -47,7 +47,7 @@ class EmulatorTest {
         try (Site site = new Emulator(
                 folder,
                 root,
-                Toolchain.install(Toolchain.defaultCache(), Log.SILENT),
+                Toolchain.install(Toolchain.defaultCache(), null, Log.SILENT),
                 base.resolve("files"),
                 System.getenv(),
                 Log.SILENT)) {
