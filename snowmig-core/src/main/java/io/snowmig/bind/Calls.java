@@ -52,7 +52,7 @@ final class Calls {
             return known;
         }
         ObjectName owner = expressions.scope().frame().owner();
-        if (call.name().matches("OBJECT(_SCHEMA)?_NAME")
+        if ((call.name().equals("OBJECT_NAME") || call.name().equals("OBJECT_SCHEMA_NAME"))
                 && written.size() == 1
                 && written.get(0).form() instanceof Form.Variable id
                 && id.name().equalsIgnoreCase("@@PROCID")

@@ -8,6 +8,7 @@ import io.snowmig.diagnostic.Log;
 import io.snowmig.layer.Layering;
 import io.snowmig.layer.ModelNames;
 import io.snowmig.layer.SourceNames;
+import io.snowmig.process.Background;
 import io.snowmig.project.DbtProject;
 import io.snowmig.project.ProjectFiles;
 import io.snowmig.result.Conversion;
@@ -77,13 +78,16 @@ public final class Converter {
         BuildOrder order = new BuildOrder(wanted, plan::dependencies, unloaded::isLanded);
         Map<ObjectName, Outcome> outcomes = new Compilation(plan, order, settings.options(), log).run();
         Assembly assembly = new Assembly(plan, project, outcomes, inScope, materializations);
-        ProjectFiles files = assembly.files();
+        Background<ProjectFiles> layout = Background.start(assembly::files);
 
         Map<ObjectName, Outcome> ofScope = new LinkedHashMap<>();
         catalog.objects().stream()
                 .map(Definition::name)
                 .filter(inScope::contains)
                 .forEach(object -> ofScope.put(object, outcomes.get(object)));
+        Conversion conversion = new Accounts(plan, project, assembly).of(ofScope, scope);
+        List<Listing> listings = listings(plan, ofScope);
+        ProjectFiles files = layout.get();
         warnOfClashes(plan, files, log);
         List<RootCause> causes = new RefusalReport(catalog::displayName, supplied::howToSupply, log).write(ofScope);
         Map<String, String> texts = new LinkedHashMap<>(files.files());
@@ -91,12 +95,8 @@ public final class Converter {
         texts.putAll(plan.loads().scripts());
         Map<String, String> editable = new TreeMap<>(assembly.vault().editable());
         editable.putAll(plan.loads().editable());
-        Conversion conversion = new Accounts(plan, project, assembly).of(ofScope, scope);
         Details details = new Details(
-                Details.FORMAT_VERSION,
-                listings(plan, ofScope),
-                causes,
-                assembly.vault().diagram());
+                Details.FORMAT_VERSION, listings, causes, assembly.vault().diagram());
         return new Draft(conversion, details, project, texts, editable, models.records());
     }
 

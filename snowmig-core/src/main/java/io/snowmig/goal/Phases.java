@@ -13,8 +13,8 @@ import io.snowmig.deploy.SourceLanding;
 import io.snowmig.diagnostic.Log;
 import io.snowmig.diagnostic.SnowmigException;
 import io.snowmig.inventory.Inventory;
+import io.snowmig.process.Background;
 import io.snowmig.result.Conversion;
-import io.snowmig.result.Details;
 import io.snowmig.run.Phase;
 import io.snowmig.run.ProjectLock;
 import io.snowmig.run.ResultFiles;
@@ -22,6 +22,7 @@ import io.snowmig.run.Run;
 import io.snowmig.run.Setting;
 import io.snowmig.verify.Origins;
 import io.snowmig.verify.Verifier;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The phases that lead from the scripts to built models. */
@@ -61,17 +62,29 @@ record Phases(Request request, Run run, Source source, Tools tools) {
                 .withBaselines(source.baselines())
                 .withRowCounts(source.estate()::knownRows);
         List<Definition> scope = source.scope();
-        record Written(Conversion conversion, Details details, List<String> files) {}
+        record Written(Conversion conversion, List<String> files) {}
         Written written = tools.watch(
                 Phase.CONVERT.goal(),
                 scope.size(),
                 () -> ProjectLock.during(settings.project(), () -> {
                     Draft draft = Converter.draft(source.estate().catalog(), scope, settings, log());
-                    return new Written(draft.conversion(), draft.details(), draft.write(settings.project(), log()));
+                    return new Written(draft.conversion(), write(draft, settings.project()));
                 }));
         run.converted(written.files());
-        ResultFiles.writeJson(run.workspace().details(), written.details());
         step.finish(written.conversion());
+    }
+
+    /** Writing the project's many files leaves a core free for the report's details. */
+    private List<String> write(Draft draft, Path project) {
+        Background<Path> details = Background.start(() -> {
+            ResultFiles.writeJson(run.workspace().details(), draft.details());
+            return run.workspace().details();
+        });
+        try {
+            return draft.write(project, log());
+        } finally {
+            details.get();
+        }
     }
 
     Verifier.Verified verifyCompile() {

@@ -55,10 +55,11 @@ public abstract class BaseMojo extends AbstractMojo {
             getLog().info("Skipped, as snowmig.skip says");
             return;
         }
-        Jit.restrain(goals == null ? List.of() : goals, movesDbtProject());
         try {
             Path build = Path.of(pom == null || buildDirectory == null ? "target" : buildDirectory);
-            run(Workspace.of(baseDirectory.toPath(), build, workDirectory));
+            Workspace workspace = Workspace.of(baseDirectory.toPath(), build, workDirectory);
+            Jit.restrain(goals == null ? List.of() : goals, () -> mayReadDump(workspace));
+            run(workspace);
         } catch (SnowmigException e) {
             // Maven would append the message of each cause.
             throw new MojoFailureException(e.getMessage(), getLog().isDebugEnabled() ? e : null);
@@ -68,7 +69,7 @@ public abstract class BaseMojo extends AbstractMojo {
         }
     }
 
-    boolean movesDbtProject() {
+    boolean mayReadDump(Workspace workspace) {
         return false;
     }
 

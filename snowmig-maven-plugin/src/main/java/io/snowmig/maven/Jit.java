@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import javax.management.JMException;
 import javax.management.JMRuntimeException;
 import javax.management.ObjectName;
@@ -21,14 +22,14 @@ final class Jit {
 
     private Jit() {}
 
-    static void restrain(List<String> goals, boolean movesDbtProject) {
+    static void restrain(List<String> goals, BooleanSupplier mayReadDump) {
         if (Runtime.getRuntime().availableProcessors() <= 2 && !RESTRAINED.getAndSet(true)) {
             Thread thread = new Thread(
                     () -> {
                         if (isOurs(goals, ManagementFactory.getRuntimeMXBean().getInputArguments())) {
                             addDirectives("compiler-directives.txt");
-                            if (movesDbtProject) {
-                                addDirectives("route-directives.txt");
+                            if (!mayReadDump.getAsBoolean()) {
+                                addDirectives("no-dump-directives.txt");
                             }
                         }
                     },

@@ -3,6 +3,7 @@ package io.snowmig.maven;
 import io.snowmig.route.convert.Route;
 import io.snowmig.run.Setting;
 import io.snowmig.run.Workspace;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.commons.io.FileUtils;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * For the same reason they have no Maven default: it would look like a value that the user gave.
  */
 public abstract class SettingsMojo extends BaseMojo {
+    private static final long DUMP_BYTES = 64 * FileUtils.ONE_MB;
 
     /** A .sql file, a .sqlproj, or a folder that is searched for scripts. The default is src/main/sql. */
     @Parameter(property = "snowmig.source")
@@ -307,14 +310,26 @@ public abstract class SettingsMojo extends BaseMojo {
         }
     }
 
-    @Override
-    final boolean movesDbtProject() {
-        return route != null && Route.named(route).isPresent();
-    }
-
     final boolean hasNoSource(Workspace workspace) {
         return sourceUrl == null
                 && !Files.exists(workspace.state())
                 && !Files.exists(workspace.resolve(Objects.requireNonNullElse(source, Workspace.USUAL_SOURCE)));
+    }
+
+    /** A source that only the run remembers may be of any size. */
+    @Override
+    final boolean mayReadDump(Workspace workspace) {
+        if (route != null && Route.named(route).isPresent()) {
+            return false;
+        }
+        try {
+            File scripts = workspace
+                    .resolve(Objects.requireNonNullElse(source, Workspace.USUAL_SOURCE))
+                    .toFile();
+            return FileUtils.sizeOf(scripts) > DUMP_BYTES;
+        } catch (RuntimeException e) {
+            // The goal says what is wrong with the source.
+            return true;
+        }
     }
 }

@@ -13,7 +13,7 @@ class JitTest {
     void hotSpotTakesTheDirectives() {
         assumeFalse(System.getProperty("java.vm.name").contains("OpenJ9"));
         assertThat(Jit.addDirectives("compiler-directives.txt")).contains("2 compiler directives added");
-        assertThat(Jit.addDirectives("route-directives.txt")).contains("1 compiler directives added");
+        assertThat(Jit.addDirectives("no-dump-directives.txt")).contains("1 compiler directives added");
     }
 
     @ParameterizedTest
