@@ -19,7 +19,7 @@ import io.snowmig.load.Scheduler;
 import io.snowmig.load.SingleRows;
 import io.snowmig.load.Survey;
 import io.snowmig.load.Write;
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 import io.snowmig.tree.Rewriter;
 import java.util.ArrayList;
 import java.util.HashMap;

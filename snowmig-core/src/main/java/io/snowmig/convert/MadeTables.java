@@ -7,7 +7,7 @@ import io.snowmig.catalog.ObjectName;
 import io.snowmig.load.AdaptedCatalog;
 import io.snowmig.load.SpeltOut;
 import io.snowmig.load.TableMaker;
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

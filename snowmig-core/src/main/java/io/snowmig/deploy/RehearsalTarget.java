@@ -2,10 +2,10 @@ package io.snowmig.deploy;
 
 import io.snowmig.dbt.ProjectFolder;
 import io.snowmig.diagnostic.Log;
-import io.snowmig.process.Background;
 import io.snowmig.rehearsal.Rehearsal;
 import io.snowmig.run.ResultFiles;
 import io.snowmig.run.Workspace;
+import io.snowmig.threads.Background;
 import io.snowmig.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.sql.Connection;

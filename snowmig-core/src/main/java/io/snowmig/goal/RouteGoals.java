@@ -12,6 +12,7 @@ import io.snowmig.route.convert.Route;
 import io.snowmig.route.convert.RouteInventory;
 import io.snowmig.route.convert.RoutePlan;
 import io.snowmig.route.prove.RouteDeployer;
+import io.snowmig.route.prove.RouteVerifier;
 import io.snowmig.route.warehouse.Warehouse;
 import io.snowmig.run.Phase;
 import io.snowmig.run.ResultFiles;
@@ -107,17 +108,17 @@ final class RouteGoals {
     }
 
     /** It converts again, to take in edits of the source, and the files that the user has converted by hand. */
-    private RouteDeployer.Verified verifyCompile() {
+    private RouteVerifier.Verified verifyCompile() {
         if (plan == null && run.isDone(Phase.CONVERT)) {
             convert();
         }
         Step step = Step.begin(run, Phase.VERIFY_COMPILE, log);
-        RouteDeployer deployer = new RouteDeployer(tools.bench(), tools.conversion());
+        RouteVerifier verifier = new RouteVerifier(tools.bench(), tools.conversion());
         // Installing is no part of the phase's time.
         tools.bench().target();
-        RouteDeployer.Verified verified = tools.watch(
+        RouteVerifier.Verified verified = tools.watch(
                 Phase.VERIFY_COMPILE.goal(),
-                () -> deployer.verify(
+                () -> verifier.verify(
                         isolation -> ResultFiles.writeJson(run.workspace().isolation(), isolation)));
         step.finish(verified.verification());
         return verified;
@@ -128,7 +129,7 @@ final class RouteGoals {
             throw new SnowmigException(
                     "snowmig.nextLoad builds on a deployment, and this run has none. Deploy without it first.");
         }
-        RouteDeployer.Verified verified = verifyCompile();
+        RouteVerifier.Verified verified = verifyCompile();
         Boundary boundary = tools.bench().boundary();
         Selection selection = verified.plan().selection();
         log.info("To build in " + boundary + ", on the target "

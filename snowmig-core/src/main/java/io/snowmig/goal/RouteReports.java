@@ -14,6 +14,7 @@ import io.snowmig.result.Details;
 import io.snowmig.route.convert.PunchList;
 import io.snowmig.route.convert.Route;
 import io.snowmig.route.convert.RouteSettings;
+import io.snowmig.route.prove.Incrementals;
 import io.snowmig.route.prove.RouteDeployer;
 import io.snowmig.route.read.DbtSource;
 import io.snowmig.route.report.Checklists;
@@ -44,9 +45,7 @@ record RouteReports(Run run, RouteSettings settings, Log log) {
         Workspace workspace = run.workspace();
         Route route = settings.route();
         boolean deployed = run.isDone(Phase.DEPLOY_ISOLATED);
-        RouteDeployer.Incrementals loads = deployed
-                ? read(INCREMENTALS, RouteDeployer.Incrementals.class)
-                : new RouteDeployer.Incrementals(1, List.of());
+        Incrementals loads = deployed ? read(INCREMENTALS, Incrementals.class) : new Incrementals(1, List.of());
         PunchList files = PunchList.of(source, settings, conversion, new Choices(run).waivers()::reasonFor);
         Document checklists = new Checklists(
                         route,

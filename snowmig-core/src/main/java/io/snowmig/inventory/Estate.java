@@ -14,7 +14,7 @@ import io.snowmig.read.ScriptReader;
 import io.snowmig.read.SourceSettings;
 import io.snowmig.read.SourceTree;
 import io.snowmig.read.Step;
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 import io.snowmig.type.Collation;
 import java.nio.file.Path;
 import java.util.Comparator;

@@ -6,7 +6,7 @@ import io.snowmig.diagnostic.SourceFile;
 import io.snowmig.inventory.ServedScripts;
 import io.snowmig.parse.Batch;
 import io.snowmig.parse.Parser;
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 import io.snowmig.tree.Statement;
 import java.util.List;
 import java.util.Optional;

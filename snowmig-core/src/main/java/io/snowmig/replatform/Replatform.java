@@ -1,6 +1,6 @@
 package io.snowmig.replatform;
 
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 
 /** The three goals. Each throws a SnowmigException if it fails, after it has written its results. */
 public final class Replatform {

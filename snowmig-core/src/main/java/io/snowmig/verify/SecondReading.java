@@ -1,7 +1,7 @@
 package io.snowmig.verify;
 
 import io.snowmig.dbt.SqlNames;
-import io.snowmig.process.Background;
+import io.snowmig.threads.Background;
 import io.snowmig.warehouse.RelationName;
 import java.util.Optional;
 import java.util.Set;

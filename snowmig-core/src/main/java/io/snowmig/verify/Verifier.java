@@ -12,7 +12,7 @@ import io.snowmig.isolation.Boundary;
 import io.snowmig.isolation.Isolation;
 import io.snowmig.isolation.Isolation.Violation;
 import io.snowmig.isolation.IsolationCheck;
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 import io.snowmig.warehouse.RelationName;
 import java.util.ArrayList;
 import java.util.HashMap;

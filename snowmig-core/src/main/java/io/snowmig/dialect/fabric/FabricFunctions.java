@@ -77,7 +77,7 @@ final class FabricFunctions {
 
     /** STRING_AGG has no DISTINCT, so the list is split again and its duplicates are dropped. */
     static Snippet aggregated(Site site, Snippet text, Object separator) {
-        site.order().forEach(key -> FabricSelects.sort(key, key.value(), site.pen()));
+        site.order().forEach(key -> FabricOrder.sort(key, key.value(), site.pen()));
         List<Span> keys = Rewriter.map(site.order(), SortKey::written);
         if (!site.call().distinct() && !site.name().equals("ARRAY_UNIQUE_AGG")) {
             return Snippet.of(

@@ -51,6 +51,7 @@ public final class ToFabric implements Target {
     private final FabricOperators operators;
     private final FabricJson json;
     private final FabricJoins joins;
+    private final FabricOrder ordering;
     private final FabricSelects selects;
 
     public ToFabric(Pen pen) {
@@ -61,7 +62,8 @@ public final class ToFabric implements Target {
         this.json = new FabricJson(pen);
         this.operators = new FabricOperators(pen, casts, numbers, blanks);
         this.joins = new FabricJoins(pen, this, blanks);
-        this.selects = new FabricSelects(pen, this, blanks);
+        this.ordering = new FabricOrder(pen);
+        this.selects = new FabricSelects(pen, this, blanks, ordering);
     }
 
     @Override
@@ -207,7 +209,7 @@ public final class ToFabric implements Target {
             site.rename(Difference.FUNCTION_NAME, site.name().equals("LAG") ? "lead" : "lag");
             pen.rewrite(site.get(1), Difference.FUNCTION_NAME, "$1", -offset);
         }
-        order.forEach(key -> FabricSelects.sort(key, key.value(), pen));
+        order.forEach(key -> FabricOrder.sort(key, key.value(), pen));
         Idioms.stateFrame(site, "rows between unbounded preceding and unbounded following");
         Idioms.moveIgnoreNulls(site);
     }
@@ -263,7 +265,7 @@ public final class ToFabric implements Target {
 
     @Override
     public void query(Sorting sorting) {
-        selects.query(sorting);
+        ordering.query(sorting);
     }
 
     /** T-SQL writes the others differently once a table has an alias. */

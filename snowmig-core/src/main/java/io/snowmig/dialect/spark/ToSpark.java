@@ -48,6 +48,7 @@ public final class ToSpark implements Target {
     private final SparkLists lists;
     private final SparkNumbers numbers;
     private final SparkClauses clauses;
+    private final SparkFlatten flatten;
 
     public ToSpark(Pen pen, boolean databricks) {
         this.pen = pen;
@@ -57,6 +58,7 @@ public final class ToSpark implements Target {
         this.lists = new SparkLists(pen, casts);
         this.numbers = new SparkNumbers(pen);
         this.clauses = new SparkClauses(pen, this, databricks);
+        this.flatten = new SparkFlatten(pen, databricks);
     }
 
     @Override
@@ -223,7 +225,7 @@ public final class ToSpark implements Target {
     @Override
     public Source tableFunction(
             Relation.TableCall call, List<Value> arguments, Relation.@Nullable Join join, Scope scope) {
-        return clauses.tableFunction(call, arguments, join, scope);
+        return flatten.tableFunction(call, arguments, join, scope);
     }
 
     @Override

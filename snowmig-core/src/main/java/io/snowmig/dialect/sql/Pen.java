@@ -9,41 +9,15 @@ import io.snowmig.dialect.template.Rewrites;
 import io.snowmig.dialect.template.Splicer;
 import io.snowmig.lex.Dialect;
 import io.snowmig.lex.Token;
-import io.snowmig.lex.TokenKind;
 import io.snowmig.tree.Form;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Rewrites parts of one rendering. It adds parentheses where they are needed, and follows the text's letter case. */
 public final class Pen {
-    /** Words and symbols that end an expression, whatever its operators. */
-    private static final Set<String> OPENERS = Set.of(
-            "(",
-            ",",
-            "[",
-            "=>",
-            "->",
-            "SELECT",
-            "DISTINCT",
-            "WHERE",
-            "WHEN",
-            "THEN",
-            "ELSE",
-            "ON",
-            "BY",
-            "HAVING",
-            "QUALIFY",
-            "CASE");
-
-    private static final Set<String> COMPARISONS = Set.of("=", "<>", "!=", "<", "<=", ">", ">=", "IN");
-    private static final Set<String> CONNECTIVES = Set.of("AND", "OR", "NOT");
-    private static final Set<String> OPERATORS =
-            Set.of("AND", "OR", "NOT", "IS", "IN", "LIKE", "ILIKE", "RLIKE", "REGEXP", "BETWEEN", "COLLATE", "DIV");
 
     private final Rendering rendering;
     private final TokenList tokens;
@@ -106,8 +80,8 @@ public final class Pen {
     }
 
     Value rewrite(Value node, Span span, Difference why, Snippet snippet) {
-        boolean atomic = isAtomic(snippet);
-        boolean grouped = !atomic && !standsAlone(span, snippet, node.atomic());
+        boolean atomic = Precedence.isAtomic(snippet);
+        boolean grouped = !atomic && !Precedence.standsAlone(span, snippet, node.atomic(), tokens, rendering);
         replace(span, why, grouped ? Snippet.of("($1)", snippet) : snippet);
         rewritten.add(key(span));
         return node.rewritten(atomic || grouped);
@@ -223,7 +197,7 @@ public final class Pen {
     }
 
     private void write(Object operand, boolean bound, boolean upper, List<Object> parts) {
-        boolean grouped = bound && !isAtomic(operand);
+        boolean grouped = bound && !Precedence.isAtomic(operand);
         append(parts, grouped ? "(" : "");
         if (operand instanceof Value value) {
             parts.add(new Splicer.Kept(value.span().start(), value.span().end(), bound && !grouped, true));
@@ -283,7 +257,11 @@ public final class Pen {
                 text.setLength(0);
                 Object operand = snippet.operands().get(Integer.parseInt(pattern, at + 1, end, 10) - 1);
                 boolean whole = at == 0 && end == pattern.length();
-                write(operand, whole ? bound : !isDelimited(pattern, at, end, isComparison(operand)), upper, parts);
+                write(
+                        operand,
+                        whole ? bound : !Precedence.isDelimited(pattern, at, end, Precedence.isComparison(operand)),
+                        upper,
+                        parts);
             } else if (quoted && c == '\\') {
                 text.append(pattern, at, ++end);
             } else {
@@ -301,114 +279,5 @@ public final class Pen {
         } else if (!text.isEmpty()) {
             parts.add(text);
         }
-    }
-
-    /** Whether it binds tighter than AND, OR and NOT. */
-    private static boolean isComparison(Object operand) {
-        if (operand instanceof Value value) {
-            return value.predicate()
-                    && !value.parts().isEmpty()
-                    && (value.expr().form() instanceof Form.Binary
-                            || value.expr().form() instanceof Form.IsNull);
-        }
-        return operand instanceof Snippet snippet
-                && !snippet.pattern().equals("$1")
-                && isTighterThanConnectives(snippet);
-    }
-
-    private static boolean isTighterThanConnectives(Snippet snippet) {
-        if (snippet.pattern().equals("$1") && snippet.operands().get(0) instanceof Snippet inner) {
-            return isTighterThanConnectives(inner);
-        }
-        if (snippet.pattern().equals("$1") && snippet.operands().get(0) instanceof Value value) {
-            return !(value.expr().form() instanceof Form.Logical);
-        }
-        String outline = outline(snippet.pattern());
-        return !outline.contains(" or ") && !outline.contains(" and ") && !outline.startsWith("not ");
-    }
-
-    private static boolean isDelimited(String pattern, int start, int end, boolean comparison) {
-        String before = pattern.substring(Math.max(0, start - 10), start).stripTrailing();
-        String word = before.substring(before.lastIndexOf(' ') + 1).toUpperCase(Locale.ROOT);
-        boolean opens = before.isEmpty()
-                || "(,[".indexOf(before.charAt(before.length() - 1)) >= 0
-                || OPENERS.contains(word.substring(word.lastIndexOf('(') + 1))
-                || (comparison && CONNECTIVES.contains(word));
-        String after =
-                pattern.substring(end, Math.min(pattern.length(), end + 10)).stripLeading();
-        String next = after.substring(0, after.indexOf(' ') < 0 ? after.length() : after.indexOf(' '));
-        return opens
-                && (after.isEmpty()
-                        || "),]$".indexOf(after.charAt(0)) >= 0
-                        || (comparison && (next.equals("and") || next.equals("or")))
-                        || (Character.isLetter(after.charAt(0)) && !OPERATORS.contains(next.toUpperCase(Locale.ROOT))));
-    }
-
-    private static boolean isAtomic(Object operand) {
-        if (operand instanceof Value value) {
-            return value.atomic();
-        }
-        if (!(operand instanceof Snippet snippet)) {
-            return true;
-        }
-        if (snippet.pattern().equals("$1")) {
-            return isAtomic(snippet.operands().get(0));
-        }
-        String outline = outline(snippet.pattern());
-        return (outline.indexOf(' ') < 0 && !outline.startsWith("-"))
-                || (outline.startsWith("case ") && outline.endsWith(" end"))
-                || outline.startsWith("interval ")
-                || outline.contains(" within group ")
-                || outline.contains(" as ")
-                || outline.startsWith("when ")
-                || outline.startsWith("else ")
-                || outline.startsWith("$1 $2")
-                || outline.contains(",")
-                || outline.endsWith(" ")
-                || outline.startsWith(" ");
-    }
-
-    /** A pattern without what its brackets and quotes hold. */
-    private static String outline(String pattern) {
-        StringBuilder outline = new StringBuilder();
-        int depth = 0;
-        boolean quoted = false;
-        int at = 0;
-        while (at < pattern.length()) {
-            char c = pattern.charAt(at);
-            quoted ^= c == '\'';
-            depth += quoted ? 0 : c == '(' ? 1 : c == ')' ? -1 : 0;
-            at += quoted && c == '\\' ? 2 : 1;
-            if (depth == 0 && !quoted) {
-                outline.append(c);
-            }
-        }
-        return outline.toString();
-    }
-
-    /** Whether no operator stands beside this place. What a macro's caller writes beside it is not known. */
-    private boolean standsAlone(Span span, Snippet snippet, boolean wasAtomic) {
-        Token before = tokens.before(span.start());
-        Token after = tokens.from(span.end());
-        boolean tighter = isTighterThanConnectives(snippet);
-        boolean inCondition = CONNECTIVES.contains(before.key()) || CONNECTIVES.contains(after.key());
-        if (wasAtomic
-                && !inCondition
-                && !(rendering.isOwn(before.start()) && (rendering.isOwn(after.start()) || isWholeQuery()))) {
-            return false;
-        }
-        boolean sums =
-                snippet.pattern().startsWith("$1 + ") && StringUtils.containsNone(outline(snippet.pattern()), "=<>");
-        boolean opens = OPENERS.contains(before.key())
-                || (sums && COMPARISONS.contains(before.key()))
-                || (tighter && CONNECTIVES.contains(before.key()));
-        boolean closes = after.kind() == TokenKind.SYMBOL
-                ? after.is(")") || after.is(",") || after.is("]") || after.is(";")
-                : !OPERATORS.contains(after.key()) || (tighter && (after.is("AND") || after.is("OR")));
-        return opens && (closes || (sums && COMPARISONS.contains(after.key())));
-    }
-
-    private boolean isWholeQuery() {
-        return rendering.isOwn(0);
     }
 }

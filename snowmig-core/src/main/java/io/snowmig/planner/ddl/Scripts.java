@@ -7,7 +7,7 @@ import io.snowmig.planner.estate.Assessment;
 import io.snowmig.planner.estate.Assessment.Remark;
 import io.snowmig.planner.estate.Kind;
 import io.snowmig.planner.estate.Name;
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -5,7 +5,7 @@ import io.snowmig.planner.estate.Kind;
 import io.snowmig.planner.estate.Name;
 import io.snowmig.planner.plan.Plan.Blocked;
 import io.snowmig.planner.plan.Plan.Category;
-import io.snowmig.read.Workers;
+import io.snowmig.threads.Workers;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

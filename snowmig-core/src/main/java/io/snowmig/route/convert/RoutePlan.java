@@ -17,10 +17,7 @@ import io.snowmig.project.ProjectWriter;
 import io.snowmig.result.Conversion;
 import io.snowmig.result.ConvertedObject;
 import io.snowmig.result.Details;
-import io.snowmig.result.Diagram;
-import io.snowmig.result.Listing;
-import io.snowmig.result.RootCause;
-import io.snowmig.result.RuleUse;
+import io.snowmig.route.convert.RouteAccounts.Entry;
 import io.snowmig.route.read.ConfigValues;
 import io.snowmig.route.read.DbtNode;
 import io.snowmig.route.read.DbtSource;
@@ -31,24 +28,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A whole conversion, worked out in memory. Nothing is written until {@link #write}. */
 public final class RoutePlan {
@@ -98,17 +89,6 @@ public final class RoutePlan {
             return json;
         }
     }
-
-    /** One object, before it is known what the user has done in the new project. */
-    private record Entry(
-            String name,
-            ObjectKind kind,
-            String path,
-            Span span,
-            Notes notes,
-            List<String> reads,
-            boolean yieldsRows,
-            @Nullable DbtNode node) {}
 
     private final RouteSettings settings;
     private final DbtSource source;
@@ -248,31 +228,17 @@ public final class RoutePlan {
                 edited.add(old);
             }
         });
-        Predicate<Entry> refused = entry -> entry.notes().isRefused() && !edited.contains(entry.path());
-        IdentityHashMap<Entry, Entry> blockers =
-                blockers(entries.stream().filter(refused).toList());
-        List<ConvertedObject> objects = entries.stream()
-                .map(entry -> object(
-                        entry,
-                        moved.getOrDefault(
-                                entry.path(), drafts.twin(entry.path()).orElse(entry.path())),
-                        refused.test(entry),
-                        blockers.get(entry)))
-                .toList();
-        Map<String, RuleUse> rules = new TreeMap<>();
-        entries.stream()
-                .filter(entry -> !entry.notes().isRefused())
-                .flatMap(entry -> entry.notes().rules().stream())
-                .forEach(use -> rules.merge(use.id(), use, RuleUse::plus));
+        RouteAccounts accounts = new RouteAccounts(entries, graph, edited);
         return new Written(
                 settings.route(),
-                new Conversion(
-                        Conversion.FORMAT_VERSION, source.definition().name(), objects, List.copyOf(rules.values()), 0),
+                accounts.conversion(
+                        source.definition().name(),
+                        path -> moved.getOrDefault(path, drafts.twin(path).orElse(path))),
                 entries.stream()
                         .filter(entry -> files.isChanged(entry.path()))
                         .map(entry -> entry.kind() + entry.name())
                         .collect(Collectors.toSet()),
-                details(entries.stream().filter(refused).toList(), blockers),
+                accounts.details(),
                 files.patch(reports.stream().map(RouteInventory.Item::file).collect(Collectors.toSet())),
                 Stream.of(contents.keySet(), moved.values(), Set.of(Ledger.FILE))
                         .flatMap(Collection::stream)
@@ -286,92 +252,5 @@ public final class RoutePlan {
         } catch (IOException e) {
             throw TextFiles.unreadable(file, e);
         }
-    }
-
-    /** For each object that reads or calls a refused one, directly or not, the first such. */
-    private IdentityHashMap<Entry, Entry> blockers(List<Entry> refused) {
-        IdentityHashMap<DbtNode, List<Entry>> users = new IdentityHashMap<>();
-        for (Entry entry : entries) {
-            DbtNode node = entry.node();
-            List<DbtNode> needs = node == null
-                    ? entry.reads().stream()
-                            .flatMap(name -> graph.find(name).stream())
-                            .toList()
-                    : graph.needs(node);
-            Stream.concat(needs.stream(), entry.notes().calls().stream().flatMap(name -> graph.macro(name).stream()))
-                    .forEach(need -> users.computeIfAbsent(need, key -> new ArrayList<>())
-                            .add(entry));
-        }
-        IdentityHashMap<Entry, Entry> blockers = new IdentityHashMap<>();
-        for (Entry root : refused) {
-            Deque<Entry> open = new ArrayDeque<>(List.of(root));
-            while (!open.isEmpty()) {
-                users.getOrDefault(open.remove().node(), List.of()).stream()
-                        .filter(user -> blockers.putIfAbsent(user, root) == null)
-                        .forEach(open::add);
-            }
-        }
-        return blockers;
-    }
-
-    private static ConvertedObject object(Entry entry, String path, boolean refused, @Nullable Entry blocker) {
-        List<Finding> findings = new ArrayList<>(entry.notes().findings());
-        if (entry.notes().isRefused() && !refused) {
-            findings.set(
-                    0,
-                    new Finding(
-                            Code.SUPPLIED_MODEL,
-                            "It was converted by hand. snowmig had refused it: "
-                                    + findings.get(0).message(),
-                            path,
-                            1,
-                            1,
-                            "",
-                            Code.SUPPLIED_MODEL.advice()));
-        }
-        return new ConvertedObject(
-                entry.name(),
-                entry.kind(),
-                refused ? ConvertedObject.Status.REFUSED : ConvertedObject.Status.CONVERTED,
-                List.of(path),
-                refused
-                        ? List.of()
-                        : entry.notes().rules().stream()
-                                .map(RuleUse::id)
-                                .distinct()
-                                .sorted()
-                                .toList(),
-                findings,
-                entry.reads(),
-                entry.yieldsRows(),
-                List.of(),
-                null,
-                blocker == null || refused ? null : "It depends on " + blocker.name() + ", which was refused.");
-    }
-
-    private Details details(List<Entry> refused, IdentityHashMap<Entry, Entry> blockers) {
-        IdentityHashMap<Entry, List<String>> blocked = new IdentityHashMap<>();
-        entries.stream()
-                .filter(blockers::containsKey)
-                .forEach(entry -> blocked.computeIfAbsent(blockers.get(entry), root -> new ArrayList<>())
-                        .add(entry.name()));
-        return new Details(
-                Details.FORMAT_VERSION,
-                entries.parallelStream()
-                        .filter(entry -> entry.span().isKnown())
-                        .map(entry -> Listing.of(
-                                entry.name(), entry.span(), entry.notes().rules()))
-                        .toList(),
-                refused.stream()
-                        .map(root -> new RootCause(
-                                root.notes().findings().get(0),
-                                List.of(root.name()),
-                                Stream.concat(Stream.of(root.name()), blocked.getOrDefault(root, List.of()).stream())
-                                        .distinct()
-                                        .toList()))
-                        .sorted(Comparator.comparingInt(
-                                cause -> -cause.blocked().size()))
-                        .toList(),
-                Diagram.NONE);
     }
 }

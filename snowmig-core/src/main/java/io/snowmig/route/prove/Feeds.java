@@ -1,8 +1,10 @@
 package io.snowmig.route.prove;
 
 import io.snowmig.catalog.ObjectKind;
+import io.snowmig.dbt.Manifest.Node;
 import io.snowmig.dialect.Column;
 import io.snowmig.dialect.Translator;
+import io.snowmig.extract.Extracts;
 import io.snowmig.route.convert.RouteSettings;
 import io.snowmig.route.read.ConfigValues;
 import io.snowmig.route.read.DbtNode;
@@ -11,6 +13,7 @@ import io.snowmig.route.read.InputTables;
 import io.snowmig.route.warehouse.Platform;
 import io.snowmig.route.warehouse.TableColumn;
 import io.snowmig.route.warehouse.TypedRows;
+import io.snowmig.route.warehouse.Warehouse;
 import io.snowmig.value.RowSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,5 +114,17 @@ public final class Feeds {
             }
             action.accept(row);
         });
+    }
+
+    /** Why a source cannot be read in this warehouse, if it cannot. */
+    Optional<String> lack(Node node, Warehouse warehouse) {
+        String name = BuildPlan.nameOf(node);
+        boolean lacking = node.resourceType().equals("source")
+                && !has(name)
+                && (warehouse.reality() != Warehouse.Reality.REAL || redirects(groupOf(name)));
+        return lacking
+                ? Optional.of("The source " + name + " has no rows here. Give them as " + Extracts.fileName(name)
+                        + " in snowmig.extracts.")
+                : Optional.empty();
     }
 }

@@ -7,7 +7,7 @@ import io.snowmig.result.Conversion;
 import io.snowmig.result.ConvertedObject;
 import io.snowmig.route.convert.PunchList;
 import io.snowmig.route.convert.Route;
-import io.snowmig.route.prove.RouteDeployer;
+import io.snowmig.route.prove.Incrementals;
 import io.snowmig.route.prove.SideBuild;
 import io.snowmig.route.read.ConfigValues;
 import io.snowmig.route.read.DbtNode;
@@ -38,7 +38,7 @@ public record Checklists(
         PunchList files,
         Set<String> materialized,
         @Nullable SideBuild build,
-        List<RouteDeployer.Load> loads,
+        List<Incrementals.Load> loads,
         List<Verdict> verdicts) {
     private static final String NOT_NEEDED = "n/a";
 

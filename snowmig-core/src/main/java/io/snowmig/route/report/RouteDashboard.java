@@ -9,18 +9,14 @@ import io.snowmig.report.Dashboard;
 import io.snowmig.result.Conversion;
 import io.snowmig.result.ConvertedObject;
 import io.snowmig.route.convert.Route;
-import io.snowmig.route.prove.RouteDeployer;
+import io.snowmig.route.prove.Incrementals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** The text of dashboard.md, in the shape that every route gives it. */
 public record RouteDashboard(
-        Route route,
-        Conversion conversion,
-        Deployment deployment,
-        RouteDeployer.Incrementals incrementals,
-        ParityResult parity) {
+        Route route, Conversion conversion, Deployment deployment, Incrementals incrementals, ParityResult parity) {
     public String text() {
         long models = count(ObjectKind.MODEL);
         long refused = conversion.objects().stream()

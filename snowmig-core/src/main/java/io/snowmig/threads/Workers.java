@@ -1,4 +1,4 @@
-package io.snowmig.read;
+package io.snowmig.threads;
 
 import io.snowmig.diagnostic.SnowmigException;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.snowmig.process;
+package io.snowmig.threads;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
