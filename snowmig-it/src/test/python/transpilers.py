@@ -42,11 +42,12 @@ def by_polyglot(script: Path) -> list[str]:
 
 def main() -> None:
     scripts = sorted((ESTATE / "sql").glob("views_*.sql"))
-    if PEER == "sqlglot-parallel":
+    convert = by_polyglot if PEER.startswith("polyglot") else by_sqlglot
+    if PEER.endswith("-parallel"):
         with ProcessPoolExecutor() as pool:
-            converted = list(pool.map(by_sqlglot, scripts))
+            converted = list(pool.map(convert, scripts))
     else:
-        converted = list(map(by_polyglot if PEER == "polyglot" else by_sqlglot, scripts))
+        converted = list(map(convert, scripts))
     sys.stdout.write(f"{sum(map(len, converted))} views\n")
 
 

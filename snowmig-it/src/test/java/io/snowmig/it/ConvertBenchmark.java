@@ -20,6 +20,8 @@ import java.util.List;
 final class ConvertBenchmark {
     private static final int VIEWS = Integer.getInteger("benchmark.views", 50_000);
     private static final long SEED = Long.getLong("benchmark.seed", 1);
+    private static final int WARM_UP_VIEWS = 10_000;
+    private static final int WARM_UP_PASSES = 15;
     private static final String PEERS = "polyglot-sql==0.13.4\nsqlglot==30.35.0\nsqlglotc==30.35.0\n";
 
     private ConvertBenchmark() {}
@@ -28,8 +30,16 @@ final class ConvertBenchmark {
         Path python = PythonEnvironment.install("transpilers", PEERS, Toolchain.defaultCache(), null, Log.SILENT)
                 .python();
         Path script = Folder.module().resolve("src/test/python/transpilers.py");
+        warmUp(scratch);
         Benchmark.header(
-                "Views", "inventory", "convert", "sqlglot", "sqlglot, all cores", "warm library", "polyglot-sql");
+                "Views",
+                "inventory",
+                "convert",
+                "sqlglot",
+                "sqlglot, all cores",
+                "warm library",
+                "polyglot-sql",
+                "polyglot-sql, all cores");
         for (int views : List.of(VIEWS / 100, VIEWS / 10, VIEWS)) {
             Path estate = scratch.path().resolve("estate-" + views);
             new RandomEstate(SEED).write(estate, views);
@@ -42,7 +52,17 @@ final class ConvertBenchmark {
                     Benchmark.seconds(build -> peer(python, script, "sqlglot", estate, build)),
                     Benchmark.seconds(build -> peer(python, script, "sqlglot-parallel", estate, build)),
                     Benchmark.median(build -> inMemory(estate.resolve("sql"), build)),
-                    Benchmark.median(build -> peer(python, script, "polyglot", estate, build)));
+                    Benchmark.median(build -> peer(python, script, "polyglot", estate, build)),
+                    Benchmark.median(build -> peer(python, script, "polyglot-parallel", estate, build)));
+        }
+    }
+
+    /** On other views than those that are timed. */
+    private static void warmUp(Folder scratch) throws Exception {
+        Path estate = scratch.path().resolve("warm-up");
+        new RandomEstate(SEED + 1).write(estate, WARM_UP_VIEWS);
+        for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
+            inMemory(estate.resolve("sql"), scratch);
         }
     }
 
