@@ -32,11 +32,12 @@ enum CatalogView {
               convert(varchar(41), increment_value) as step
             from sys.identity_columns"""),
     KEYS("""
-            select i.object_id as id, i.index_id as key_id, i.is_primary_key, i.ignore_dup_key, c.column_id
+            select i.object_id as id, i.index_id as key_id, i.is_primary_key, i.ignore_dup_key, i.filter_definition,
+              c.column_id
             from sys.indexes as i
             join sys.index_columns as c on c.object_id = i.object_id and c.index_id = i.index_id
-            where i.is_unique = 1 and i.has_filter = 0 and i.is_disabled = 0 and i.is_hypothetical = 0
-              and c.key_ordinal > 0
+            where i.is_unique = 1 and i.is_disabled = 0 and i.is_hypothetical = 0
+              and (i.has_filter = 0 or i.filter_definition is not null) and c.key_ordinal > 0
             order by i.object_id, i.index_id, c.key_ordinal"""),
     FOREIGN_KEYS("""
             select k.parent_object_id as id, k.object_id as key_id, k.referenced_object_id,

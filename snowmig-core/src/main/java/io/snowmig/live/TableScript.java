@@ -16,7 +16,7 @@ record TableScript(CatalogRows catalog, long table) {
     private static final int ROW_END = 2;
     private static final int SYSTEM_VERSIONED = 2;
 
-    /** Only ALTER TABLE can say that old rows may break a constraint. */
+    /** Only ALTER TABLE can say that old rows may break a constraint, and only an index can have a filter. */
     String statements(String name) {
         return "CREATE TABLE " + name + " " + body()
                 + catalog.of(CatalogView.CHECKS, table).stream()
@@ -24,14 +24,24 @@ record TableScript(CatalogRows catalog, long table) {
                         .map(check -> ";\nALTER TABLE " + name + (check.is("is_not_trusted") ? " WITH NOCHECK" : "")
                                 + " ADD CONSTRAINT " + Tsql.name(check.text("name")) + " CHECK ("
                                 + check.text("definition") + ")")
+                        .collect(joining())
+                + grouped(CatalogView.KEYS).stream()
+                        .filter(TableScript::isFiltered)
+                        .map(key -> ";\nCREATE UNIQUE INDEX filtered_"
+                                + key.get(0).number("key_id") + " ON " + name + " " + names(table, key, "column_id")
+                                + " WHERE " + key.get(0).text("filter_definition"))
                         .collect(joining());
+    }
+
+    private static boolean isFiltered(List<CatalogRow> key) {
+        return !key.get(0).text("filter_definition").isEmpty();
     }
 
     /** What follows the name in CREATE TABLE, or AS TABLE in CREATE TYPE. */
     String body() {
         List<String> elements = new ArrayList<>();
         columns().forEach(column -> elements.add(column(column)));
-        grouped(CatalogView.KEYS).forEach(key -> elements.add(key(key)));
+        grouped(CatalogView.KEYS).stream().filter(key -> !isFiltered(key)).forEach(key -> elements.add(key(key)));
         grouped(CatalogView.FOREIGN_KEYS).forEach(key -> foreignKey(key).ifPresent(elements::add));
         String period = columns().stream()
                 .filter(column -> !generated(column).isEmpty())

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.snowmig.catalog.Definition;
+import io.snowmig.catalog.FilteredKey;
 import io.snowmig.catalog.ObjectKind;
 import io.snowmig.catalog.ObjectName;
 import io.snowmig.diagnostic.Code;
@@ -126,6 +127,20 @@ class ServerEstateTest {
                 .containsExactly(tuple("Owed]", true), tuple("Late", false));
         assertThat(estate.catalog().description(table.name(), "Total")).contains("What's owed");
         assertThat(fake.statements).allMatch(sql -> sql.startsWith("select "));
+    }
+
+    @Test
+    void aFilteredUniqueIndexIsAKeyOfItsRowsAlone() {
+        int id = fake.table("Customer", 3);
+        fake.add(CatalogView.KEYS, "id", id, "key_id", 2, "column_id", 3, "filter_definition", "([Id]>(0))");
+
+        Estate estate = estate().whole();
+        Definition.Table table = (Definition.Table) find(estate, "Customer");
+
+        assertThat(estate.catalog().filteredKeys(table.name()))
+                .extracting(FilteredKey::columns)
+                .containsExactly(List.of("Name"));
+        assertThat(table.uniqueKeys()).isEmpty();
     }
 
     @Test
