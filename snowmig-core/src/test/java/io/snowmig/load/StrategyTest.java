@@ -177,6 +177,15 @@ class StrategyTest {
     }
 
     @Test
+    void aWriteThatIsAlwaysRolledBackIsRefusedAsSuch() {
+        Converted estate = new Converted(folder);
+        estate.convert("CREATE PROCEDURE p AS BEGIN TRAN; INSERT A SELECT * FROM Src; ROLLBACK");
+
+        assertThat(estate.object("p").findings().get(0).message()).contains("rolled back");
+        assertThat(estate.isLanded("A")).isTrue();
+    }
+
+    @Test
     void aTableThatAProcedureDefinesIsInTheInventory() {
         Estate estate =
                 Estate.parse("CREATE PROCEDURE p AS SELECT 1 AS N INTO Made\nGO\nCREATE VIEW v AS SELECT N FROM Made");

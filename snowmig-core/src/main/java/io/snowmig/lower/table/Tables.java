@@ -130,10 +130,15 @@ public final class Tables {
         if (name.size() > 3) {
             throw new Refusal(span, Code.LINKED_SERVER, written + " is on a linked server.");
         }
-        throw isLocal(name) || binder.catalog().resolve(name, user).isEmpty()
-                ? new Refusal(span, Code.MISSING_OBJECT, written + " is defined nowhere.")
-                : new Refusal(
-                        span, Code.UNSUPPORTED_STATEMENT, "It writes " + written + ", and a model only returns rows.");
+        Definition found =
+                isLocal(name) ? null : binder.catalog().resolve(name, user).orElse(null);
+        if (found == null) {
+            throw new Refusal(span, Code.MISSING_OBJECT, written + " is defined nowhere.");
+        }
+        String why = found instanceof Definition.Table
+                ? ", but no change that lasts was found, as when the write is always rolled back."
+                : ", and a model only returns rows.";
+        throw new Refusal(span, Code.UNSUPPORTED_STATEMENT, "It writes " + written + why);
     }
 
     /** Whether writes to the table are left out. If so, it is from now on unreadable. */
