@@ -70,7 +70,8 @@ public record Deployer(Run run, Dbt dbt, Target target, Boundary boundary, Sourc
                 results.elapsedTime(),
                 audit.relations(),
                 unusable(conversion, landed.problems(), audit),
-                audit.failures());
+                audit.failures(),
+                nextLoad);
     }
 
     /** A user's own dbt reads the files again, and an approval can take any time. */

@@ -19,6 +19,7 @@ import java.util.Optional;
  * @param relations by model, those that were built and then found in INFORMATION_SCHEMA
  * @param unusable by object, why its rows are missing or mean nothing
  * @param failures what went wrong, each with its file
+ * @param nextLoad whether it was built on the tables of an earlier one
  */
 public record Deployment(
         int formatVersion,
@@ -31,7 +32,8 @@ public record Deployment(
         double seconds,
         Map<String, RelationName> relations,
         Map<String, String> unusable,
-        List<String> failures) {
+        List<String> failures,
+        boolean nextLoad) {
     public boolean passed() {
         return failures.isEmpty();
     }

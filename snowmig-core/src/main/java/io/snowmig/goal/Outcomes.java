@@ -60,7 +60,7 @@ record Outcomes(Run run, Source source, Tools tools, Log log) {
                         : ". The other " + standing.size()
                                 + " passed before and are unchanged; parity run again compares all."));
         try (ParityEngine engine = new ParityEngine(target::connect, new RowChoices(run).parity(), log)) {
-            ParityResult parity = new Parity(conversion, deployment.relations(), source.sides())
+            ParityResult parity = new Parity(conversion, deployment.relations(), source.sides(deployment.nextLoad()))
                     .check(engine, standing, choices.waivers(), details.listings(), log);
             kept.keep(parity);
             return parity;

@@ -123,8 +123,8 @@ record Phases(Request request, Run run, Source source, Tools tools) {
         Conversion conversion = conversion();
         Approval.obtain(request, tools, verified, conversion);
         Step step = Step.begin(run, Phase.DEPLOY_ISOLATED, log());
-        SourceLanding sources =
-                new SourceLanding(source.sides(), new Choices(run).baseline(), new RowChoices(run).landing(), log());
+        SourceLanding sources = new SourceLanding(
+                source.sides(request.nextLoad()), new Choices(run).baseline(), new RowChoices(run).landing(), log());
         Deployer deployer = new Deployer(
                 run,
                 tools.dbt(conversion.objects().size(), request.nextLoad()),

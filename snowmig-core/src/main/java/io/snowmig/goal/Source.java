@@ -97,10 +97,13 @@ final class Source implements AutoCloseable {
                         + ". Add one with the SQL Server's username and password, or correct snowmig.sourceServerId."));
     }
 
-    /** Every place where the run's rows may be. */
-    SourceSides sides() {
+    /** Every place where the run's rows may be. A further load starts from no baseline. */
+    SourceSides sides(boolean nextLoad) {
         return new SourceSides(
-                new Choices(run).extracts(), new RemoteSource(run, this), this::rows, new Choices(run)::lacksBaseline);
+                new Choices(run).extracts(),
+                new RemoteSource(run, this),
+                this::rows,
+                table -> nextLoad || new Choices(run).lacksBaseline(table));
     }
 
     List<Definition> scope() {

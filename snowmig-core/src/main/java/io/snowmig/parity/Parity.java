@@ -186,8 +186,9 @@ public final class Parity {
             return verdict.notVerified(doubt.get());
         }
         if (verdict.sourceRows() != null && sources.startsFromItsAnswer(object)) {
-            verdict = verdict.withNote("It has no baseline, so its loads ran once more on the source's present rows. "
-                    + "To check what they change, give the rows from before the load in snowmig.baseline.");
+            verdict = verdict.withNote(
+                    "It did not start from a baseline, so its loads ran once more on the source's present rows. "
+                            + "To check what they change, give the rows from before the load in snowmig.baseline, and deploy without snowmig.nextLoad.");
         }
         boolean readsClock = object.findings().stream().anyMatch(finding -> finding.code() == Code.CLOCK_DEPENDENT);
         return readsClock && verdict.status() == Status.FAIL

@@ -81,6 +81,27 @@ class TwoRunsTest {
     }
 
     @Test
+    void aFurtherLoadSaysThatAnUpdatedTableStartedFromItsAnswer() throws IOException {
+        Migration migration = new Migration(base, base.resolve("flag.sql"));
+        migration.write("flag.sql", """
+                CREATE TABLE dbo.Flag (N int)
+                GO
+                CREATE PROCEDURE dbo.Raise AS UPDATE dbo.Flag SET N = 2
+                """);
+        migration.set(Setting.EXTRACTS, "extracts");
+        migration.set(Setting.BASELINE, "baseline");
+        migration.write("baseline/dbo.Flag.csv", "N\n1\n");
+        migration.write("extracts/dbo.Flag.csv", "N\n2\n");
+        migration.run(Goal.CONVERT);
+        migration.run(Goal.DEPLOY_ISOLATED);
+        migration.nextLoad();
+
+        migration.run(Goal.PARITY);
+
+        assertThat(migration.read("target/snowmig/parity.json")).contains("PASS", "did not start from a baseline");
+    }
+
+    @Test
     void parityNeedsNoBaselineOnceItIsLanded() throws IOException {
         Migration migration = new Migration(base, base.resolve("tally.sql"));
         migration.write("tally.sql", """

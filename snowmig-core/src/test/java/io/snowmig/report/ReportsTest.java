@@ -82,7 +82,7 @@ class ReportsTest {
         Map<String, RelationName> relations = Stream.of("stg_orders", "int_r_d", "report")
                 .collect(Collectors.toMap(model -> model, model -> new RelationName("DB", "MIGRATION_1", model)));
         Deployment deployment =
-                new Deployment(1, true, "DB", "MIGRATION_1", "", 3, 4, 6.6, relations, Map.of(), List.of());
+                new Deployment(1, true, "DB", "MIGRATION_1", "", 3, 4, 6.6, relations, Map.of(), List.of(), false);
 
         assertThat(new Dashboard(conversion, deployment, PARITY).text()).isEqualTo("""
                 # MS SQL → Snowflake dbt Migration Dashboard

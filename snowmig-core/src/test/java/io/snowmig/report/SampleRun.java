@@ -57,7 +57,8 @@ record SampleRun(MigrationPage pages, Draft draft) {
 
     Page compared(boolean built, List<Verdict> verdicts) {
         List<String> failures = built ? List.of() : List.of("A test failed.");
-        Deployment deployment = new Deployment(1, true, "DB", "MIGRATION_1", "", 3, 4, 1, Map.of(), Map.of(), failures);
+        Deployment deployment =
+                new Deployment(1, true, "DB", "MIGRATION_1", "", 3, 4, 1, Map.of(), Map.of(), failures, false);
         return pages.compared(deployment, new ParityResult(1, verdicts), List.of());
     }
 

@@ -135,7 +135,8 @@ public final class RouteDeployer {
                 target.seconds(),
                 built,
                 target.missing(),
-                failures);
+                failures,
+                nextLoad);
         return new Deployed(deployment, new Builds(1, target, old), incrementals);
     }
 
