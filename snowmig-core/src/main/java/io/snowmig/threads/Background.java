@@ -23,6 +23,9 @@ public record Background<T>(CompletableFuture<T> future) implements Supplier<T> 
         try {
             return future.join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
